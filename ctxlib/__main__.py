@@ -1,0 +1,3 @@
+from ctxlib.cli.main import main
+
+main()

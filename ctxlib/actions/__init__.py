@@ -1,0 +1,1 @@
+"""Jobs that span the layers below: install, doctor, status, tidy, close, check."""

@@ -1,0 +1,1 @@
+"""Items and links, resolving, search, embeddings: one SQLite file, refreshed by stat."""

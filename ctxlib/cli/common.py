@@ -1,0 +1,149 @@
+"""What all commands share: `--json`, `--context`, and text from an argument, stdin or a file."""
+
+from __future__ import annotations
+
+import functools
+import json
+import os
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ctxlib.errors import CtxError
+from ctxlib.files import decoding
+from ctxlib.session import active, state
+from ctxlib.vault import contexts
+from ctxlib.vault.contexts import Context
+from ctxlib.vault.vault import Vault
+
+Function = Callable[..., Any]
+
+
+class Call:
+    """One run of a command. With `lenient`, a bad config field is no reason to refuse."""
+
+    def __init__(self, as_json: bool, context_name: str | None, lenient: bool) -> None:
+        self.as_json = as_json
+        self.context_name = context_name
+        self._lenient = lenient
+
+    @functools.cached_property
+    def vault(self) -> Vault:
+        vault = Vault.open()
+        if vault.faults and not self._lenient:
+            raise CtxError("\n".join(vault.faults))
+        return vault
+
+    @functools.cached_property
+    def session(self) -> state.Session | None:
+        return state.current(self.vault.layout)
+
+    @functools.cached_property
+    def context(self) -> Context:
+        return active.context(self.vault, self.session, self.context_name)
+
+    def say(self, data: Mapping[str, object], text: str) -> None:
+        """Print the result: `data` on one line with --json, else `text`."""
+        if self.as_json or text:
+            click.echo(json.dumps(data, ensure_ascii=False) if self.as_json else text)
+
+    def created(self, item_id: str, path: Path, text: str = "", **more: object) -> None:
+        where = self.vault.relative(path)
+        self.say({"id": item_id, "path": where, **more}, text or f"{item_id} written to {where}")
+
+    def warn(self, text: str) -> None:
+        click.echo(f"ctx: {text}", err=True)
+
+    def settle(self) -> None:
+        """Leave no index behind: in a session Stop rebuilds them, elsewhere we do."""
+        if "vault" not in vars(self) or not self.vault.touched:
+            return
+        folders = {path.parent for path in self.vault.touched}
+        try:
+            if self.session:
+                for folder in folders:
+                    self.session.flag_stale(str(folder))
+            else:
+                from ctxlib.knowledge import indexes
+
+                indexes.rebuild(self.vault, folders)
+        except CtxError as error:
+            self.warn(f"saved, but the indexes are behind until `ctx index`: {error}")
+
+
+def command(
+    group: click.Group | None = None, *, context: bool = True, lenient: bool = False
+) -> Callable[[Function], click.Command]:
+    """Make a command of `NAME_command(call, ...)`, or of `GROUP_NAME(call, ...)` in a group."""
+
+    def decorate(function: Function) -> click.Command:
+        @functools.wraps(function)
+        def run(as_json: bool, context_name: str | None = None, **arguments: object) -> None:
+            call = Call(as_json, context_name, lenient)
+            try:
+                function(call, **arguments)
+            finally:
+                call.settle()
+
+        name = function.__name__.removesuffix("_command")
+        made = click.command(name.removeprefix(f"{group.name}_") if group else name)(run)
+        if context:
+            click.option(
+                "--context",
+                "context_name",
+                metavar="NAME",
+                help="Use this context, not the active one.",
+                shell_complete=complete_context,
+            )(made)
+        click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")(made)
+        if group:
+            group.add_command(made)
+        return made
+
+    return decorate
+
+
+def text_source(name: str, *, required: bool = True) -> Callable[[Function], Function]:
+    """Let the parameter `name` be `-` for stdin, or come from `--file`."""
+
+    def decorate(function: Function) -> Function:
+        @click.option(
+            "--file", type=Path, metavar="PATH", help=f"Read the {name} from a file; - is stdin."
+        )
+        @functools.wraps(function)
+        def run(call: Call, file: Path | None, **arguments: Any) -> None:
+            text = _text(arguments[name], file, name)
+            if text is None and required:
+                raise click.UsageError(f"Give the {name}, or - for stdin, or --file PATH.")
+            function(call, **{**arguments, name: text})
+
+        return run
+
+    return decorate
+
+
+def comma_list(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> list[str]:
+    """The callback of a `multiple` option, so that `--refs A,B` is `--refs A --refs B`."""
+    return [part.strip() for value in values for part in value.split(",") if part.strip()]
+
+
+def complete_context(_: click.Context, __: click.Parameter, typed: str) -> list[str]:
+    try:
+        return [name for name in contexts.names(Vault.open()) if name.startswith(typed)]
+    except CtxError:
+        return []
+
+
+def _text(typed: str | None, file: Path | None, name: str) -> str | None:
+    if typed is not None and file is not None:
+        raise click.UsageError(f"Give the {name} or --file, not both.")
+    if "-" in (typed, str(file)):
+        return decoding.decode(sys.stdin.buffer.read())
+    if file is None:
+        return typed and decoding.decode(os.fsencode(typed))
+    if not file.is_file():
+        raise CtxError(f"no file at {file}. Write the text there first, or check the path.")
+    return decoding.read(file)

@@ -1,0 +1,50 @@
+"""Running git, which may be missing, and which may not know this folder."""
+
+from __future__ import annotations
+
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Result(NamedTuple):
+    ok: bool
+    output: str
+    error: str
+
+
+def run(folder: Path, *arguments: str, stdin: str = "", seconds: float | None = None) -> Result:
+    try:
+        done = subprocess.run(
+            ["git", "--no-optional-locks", "-c", "core.quotePath=false", *arguments],
+            cwd=folder,
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=seconds,
+        )
+    except OSError:
+        return Result(False, "", "git is not installed")
+    except subprocess.TimeoutExpired:
+        return Result(False, "", "git did not answer in time")
+    return Result(done.returncode == 0, done.stdout.rstrip("\n"), done.stderr.strip())
+
+
+def top(folder: Path) -> Path | None:
+    """The root of the work tree that holds this folder."""
+    found = run(folder, "rev-parse", "--show-toplevel")
+    return Path(found.output).resolve() if found.ok else None
+
+
+def own_path(folder: Path, name: str) -> Path:
+    """Where git keeps one of its files, such as `info/exclude`; right in a worktree too."""
+    return folder / run(folder, "rev-parse", "--git-path", name).output
+
+
+def ignores(folder: Path, path: Path) -> bool:
+    return run(folder, "check-ignore", "-q", str(path)).ok
+
+
+def tracks(folder: Path, path: Path) -> bool:
+    return bool(run(folder, "--literal-pathspecs", "ls-files", "--", str(path)).output)

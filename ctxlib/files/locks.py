@@ -1,0 +1,29 @@
+"""A lock between processes, which the system releases when its holder dies."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ctxlib.errors import Busy
+from ctxlib.files import atomic
+
+
+@contextmanager
+def locked(path: Path, seconds: float) -> Iterator[None]:
+    import filelock  # slower to import than a whole idle hook
+
+    lock = filelock.FileLock(path)
+    try:
+        lock.acquire(timeout=seconds, poll_interval=0.02)
+    except filelock.Timeout:
+        raise Busy(
+            f"another ctx process holds {path}. Nothing was written; try again when it is done."
+        ) from None
+    except OSError as error:
+        raise atomic.cannot_write(path, error) from error
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,15 @@
+"""How long a text is, for a model and for Claude Code."""
+
+from __future__ import annotations
+
+BYTES_PER_TOKEN = 4
+
+
+def tokens(text: str) -> int:
+    """An estimate. Counting bytes makes accents and other scripts cost more, as they do."""
+    return -(-len(text.encode("utf-8", "replace")) // BYTES_PER_TOKEN)
+
+
+def units(text: str) -> int:
+    """UTF-16 code units, in which the client caps a hook's output."""
+    return len(text.encode("utf-16-le", "replace")) // 2

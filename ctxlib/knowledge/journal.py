@@ -1,0 +1,44 @@
+"""The journal: one append-only file a day, the story of the mission."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from ctxlib.errors import CtxError
+from ctxlib.files import editing
+from ctxlib.vault import dates
+from ctxlib.vault.contexts import Context
+
+_STAMP = re.compile(r"^- \d\d:\d\d ", re.MULTILINE)
+
+
+def path(context: Context, day: str | None = None) -> Path:
+    return context.path("journal") / f"{day or dates.today()}.md"
+
+
+def days(context: Context) -> list[str]:
+    return sorted(each.stem for each in context.path("journal").glob("????-??-??.md"))
+
+
+def write(context: Context, text: str, day: str | None = None) -> Path:
+    """Append one line of the story. Saving the same text twice in a row keeps it once."""
+    if not text.strip():
+        raise CtxError("the journal text is empty. Say what happened.")
+    first, *rest = text.strip().split("\n")
+    body = "\n".join([first, *(f"  {line}".rstrip() for line in rest)])
+    target = path(context, day)
+
+    def appended(old: str) -> str:
+        if _STAMP.split(old)[-1].strip() == body:
+            return old
+        return editing.append(old or f"# {target.stem}\n\n", f"- {dates.clock()} {body}")
+
+    context.vault.edit(target, appended)
+    return target
+
+
+def length(context: Context, day: str) -> int:
+    """How many lines of the story a day has, whoever typed them."""
+    text = context.vault.read(path(context, day))
+    return len(re.findall(r"^[^\s#]", text, re.MULTILINE))

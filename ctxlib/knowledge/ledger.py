@@ -1,0 +1,22 @@
+"""Handing out ids. A ledger of those given keeps a deleted item's id from coming back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from ctxlib.files import editing
+from ctxlib.vault import ids
+from ctxlib.vault.vault import Vault
+
+NAME = ".ids"
+
+
+def issue(vault: Vault, folder: Path, kind: str, in_use: Iterable[str]) -> str:
+    """The next id in a context's or the library's folder. Hold the lock while reading `in_use`."""
+    with vault.writing():
+        given = [*vault.read(folder / NAME).split(), *in_use]
+        refs = [ref for ref in map(ids.parse, given) if ref and ref.kind == kind]
+        new = ids.make(kind, max((ids.number(ref.id) for ref in refs), default=0) + 1)
+        vault.edit(folder / NAME, lambda text: editing.append(text, new))
+    return new

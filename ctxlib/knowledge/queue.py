@@ -1,0 +1,138 @@
+"""The queue: one task a line in `ops/queue.md`, for people to read and edit too.
+
+- [ ] Q-004 (2026-01-05) reduce: SRC-002
+  context: pm016
+  claimed: 4845d192 2026-01-05T09:30
+"""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from ctxlib.errors import CtxError
+from ctxlib.files import bundle, editing, markdown
+from ctxlib.vault import dates
+from ctxlib.vault.vault import Vault
+
+MARK = "<!-- ctx:queue"
+
+_TASK = re.compile(
+    r"[-*+]\s+(?:\[(?P<box>.)\]\s+)?(?:(?P<id>Q-\d{1,9})\s+)?(?:\((?P<date>[\d-]{10})\)\s+)?"
+    r"(?:(?P<stage>\w+)\s*:\s+)?(?P<subject>\S.*)",
+    re.IGNORECASE,
+)
+_FIELD = re.compile(r"\s+(context|claimed|note)\s*:\s*(.*)")
+
+
+class Task(NamedTuple):
+    id: str  # empty on a line typed without one
+    date: str
+    stage: str
+    subject: str
+    open: bool
+    fields: dict[str, str]
+    row: int
+    end: int
+
+    @property
+    def context(self) -> str:
+        return self.fields.get("context", "")
+
+    def __str__(self) -> str:
+        return f"{self.id} {self.stage}: {self.subject}".strip()
+
+
+def parse(text: str) -> list[Task]:
+    lines, found = text.split("\n"), []
+    for row, line in markdown.prose_lines(text):
+        if match := _TASK.match(line):
+            end = row + 1
+            while end < len(lines) and lines[end][:1].isspace() and lines[end].strip():
+                end += 1
+            fields = filter(None, map(_FIELD.match, lines[row + 1 : end]))
+            task = Task(
+                id=(match["id"] or "").upper(),
+                date=match["date"] or "",
+                stage=(match["stage"] or "other").lower(),
+                subject=match["subject"].strip(),
+                open=(match["box"] or " ") not in "xX-",
+                fields={field[1]: field[2].strip() for field in fields},
+                row=row,
+                end=end,
+            )
+            found.append(task)
+    return found
+
+
+def is_ours(text: str) -> bool:
+    return not text.strip() or MARK in text
+
+
+def tasks(vault: Vault) -> list[Task]:
+    text = vault.read(vault.place("queue"))
+    return parse(text) if is_ours(text) else []
+
+
+def pending(vault: Vault) -> list[Task]:
+    return [task for task in tasks(vault) if task.open]
+
+
+def add(vault: Vault, stage: str, subject: str, context: str = "", note: str = "") -> Task:
+    """Queue a task, unless the same one is already waiting."""
+    subject = markdown.one_line(subject)
+    with vault.writing():
+        known = _writable(vault)
+        for task in known:
+            if task.open and (task.stage, task.subject, task.context) == (stage, subject, context):
+                return task
+        fields = {"context": context, "note": markdown.one_line(note)}
+        lines = [f"- [ ] {_next_id(known)} ({dates.today()}) {stage}: {subject}"]
+        lines += [f"  {key}: {value}" for key, value in fields.items() if value]
+        blank = bundle.template("queue.md")
+        vault.edit(
+            vault.place("queue"),
+            lambda text: editing.append(text if text.strip() else blank, "\n".join(lines)),
+        )
+        return tasks(vault)[-1]
+
+
+def finish(vault: Vault, task: Task, *, dropped: bool = False) -> None:
+    revise(vault, task, box="-" if dropped else "x", claimed="")
+
+
+def revise(vault: Vault, task: Task, *, box: str = " ", **fields: str) -> Task:
+    """Set a task's box and fields (empty removes one), and give it an id if it has none."""
+    with vault.writing():
+        known = _writable(vault)
+        same = (each for each in known if each[:5] == task[:5] and each.context == task.context)
+        current = next(same, None)
+        if current is None:
+            raise CtxError(f"the task '{task}' changed meanwhile. See `ctx queue list`.")
+        name = current.id or _next_id(known)
+
+        def revised(text: str) -> str:
+            rows = text.split("\n")
+            below = rows[current.row + 1 : current.end]
+            kept = [row for row in below if not ((m := _FIELD.match(row)) and m[1] in fields)]
+            head = f"- [{box}] {name} ({task.date or dates.today()}) {task.stage}: {task.subject}"
+            new = [f"  {key}: {value}" for key, value in fields.items() if value]
+            return "\n".join([*rows[: current.row], head, *kept, *new, *rows[current.end :]])
+
+        vault.edit(vault.place("queue"), revised)
+        return next(each for each in tasks(vault) if each.row == current.row)
+
+
+def _writable(vault: Vault) -> list[Task]:
+    path = vault.place("queue")
+    text = vault.read(path)
+    if not is_ours(text):
+        raise CtxError(
+            f"{vault.relative(path)} is not a ctx queue, so it is left as it is. "
+            'Give ctx its own with "paths": {"queue": "ctx-queue.md"} in .claude/ctx.json.'
+        )
+    return parse(text)
+
+
+def _next_id(known: list[Task]) -> str:
+    return f"Q-{max((int(task.id[2:]) for task in known if task.id), default=0) + 1:03}"

@@ -1,0 +1,1 @@
+"""What knows Claude Code: hooks, session state, the brief, keywords, the transcript."""

@@ -1,0 +1,30 @@
+"""Dates as the vault writes them: local, absolute, ISO 8601."""
+
+from __future__ import annotations
+
+import time
+
+
+def today() -> str:
+    return time.strftime("%Y-%m-%d")
+
+
+def clock() -> str:
+    return time.strftime("%H:%M")
+
+
+def days_since(date: str) -> int | None:
+    """None when the text does not start with a date."""
+    import datetime
+
+    try:
+        return (datetime.date.today() - datetime.date.fromisoformat(date[:10])).days
+    except ValueError:
+        return None
+
+
+def age(date: str) -> str:
+    days = days_since(date)
+    if days is None:
+        return "undated"
+    return "today" if days <= 0 else "1 day old" if days == 1 else f"{days} days old"

@@ -1,0 +1,61 @@
+"""Ids such as `DEC-004` and `pm016/NOTE-0022`: how they are written and found."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+ENTRY_PREFIXES = {
+    "directive": "DIR",
+    "decision": "DEC",
+    "contradiction": "CON",
+    "risk": "RISK",
+    "todo": "T",
+    "scope": "SCOPE",
+    "term": "TERM",
+}
+FILE_PREFIXES = {"source": "SRC", "note": "NOTE", "map": "MAP", "output": "OUT"}
+PREFIXES = ENTRY_PREFIXES | FILE_PREFIXES
+KINDS = {prefix: kind for kind, prefix in PREFIXES.items()}
+
+_PREFIX = "|".join(KINDS)
+_TYPED = re.compile(rf"(?:(.+)/)?({_PREFIX})-(\d{{1,9}})", re.IGNORECASE)
+IN_TEXT = re.compile(rf"(?<![\w/-])(?:([\w-][\w.-]{{0,63}})/)?({_PREFIX})-(\d{{3,9}})(?!\w)")
+
+
+class Ref(NamedTuple):
+    context: str | None  # None when the id is written bare
+    id: str
+
+    @property
+    def kind(self) -> str:
+        return KINDS[self.id.partition("-")[0]]
+
+    def __str__(self) -> str:
+        return f"{self.context}/{self.id}" if self.context else self.id
+
+
+def make(kind: str, number: int) -> str:
+    return f"{PREFIXES[kind]}-{number:0{4 if kind == 'note' else 3}}"
+
+
+def number(item_id: str) -> int:
+    return int(item_id.rpartition("-")[2])
+
+
+def parse(typed: str) -> Ref | None:
+    """An id given as an argument. Case and padding are forgiven: `dec-4` is `DEC-004`."""
+    match = _TYPED.fullmatch(typed.strip())
+    return to_ref(match) if match else None
+
+
+def find(text: str) -> list[Ref]:
+    """The ids written in a text, each once."""
+    return list(dict.fromkeys(map(to_ref, IN_TEXT.finditer(text))))
+
+
+def to_ref(match: re.Match[str]) -> Ref:
+    context = match[1]
+    # In "DEC-001/DEC-002" the slash means "and".
+    qualified = context and not _TYPED.fullmatch(context)
+    return Ref(context if qualified else None, make(KINDS[match[2].upper()], int(match[3])))

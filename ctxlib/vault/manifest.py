@@ -1,0 +1,60 @@
+"""A context's `load_manifest.json`: its core, its limits, its links to other contexts."""
+
+from __future__ import annotations
+
+import json
+from typing import Any, NamedTuple
+
+from ctxlib.errors import CtxError
+from ctxlib.files import jsonfile
+from ctxlib.vault import schemas
+from ctxlib.vault.contexts import Context
+
+LIMITS = {"max_files": 12, "max_lines": 1200, "max_chars": 80_000}
+
+
+class Manifest(NamedTuple):
+    always_load: list[str]
+    load_on_demand: list[str]
+    limits: dict[str, int]
+    links: list[str]
+    archived: bool
+    faults: list[str]
+
+
+def read(context: Context) -> Manifest:
+    """Never fails: a bad field gives way to its default, and is named in `faults`."""
+    vault, path = context.vault, context.path("manifest")
+    try:
+        declared = jsonfile.read(vault.confine(path))
+    except CtxError as error:
+        declared, faults = {}, [str(error).replace(str(path), vault.relative(path))]
+    else:
+        found = schemas.violations("manifest", declared, vault.place("cache")) if declared else []
+        bad = {violation.field.partition(".")[0] for violation in found}
+        declared = {key: value for key, value in declared.items() if key not in bad}
+        faults = [f"{vault.relative(path)}: {violation}" for violation in found]
+    fields = {**schemas.defaults("manifest"), **declared}
+    limits = {key: int(fields["limits"].get(key, value)) for key, value in LIMITS.items()}
+    return Manifest(
+        fields["always_load"],
+        fields["load_on_demand"],
+        limits,
+        fields["links"],
+        fields["archived"],
+        faults,
+    )
+
+
+def initial() -> str:
+    fields = schemas.defaults("manifest")
+    lists = {key: fields[key] for key in ("always_load", "load_on_demand")}
+    return jsonfile.dumps({**lists, "limits": LIMITS})
+
+
+def update(context: Context, **fields: Any) -> None:
+    """Set fields, and keep those we do not know."""
+    vault, path = context.vault, context.path("manifest")
+    with vault.writing():
+        declared = jsonfile.read(vault.confine(path)) or json.loads(initial())
+        vault.edit(path, lambda old: jsonfile.restyle({**declared, **fields}, old))

@@ -1,0 +1,62 @@
+"""Checking a value against one of the JSON Schemas in `schemas/`."""
+
+from __future__ import annotations
+
+import json
+import zlib
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ctxlib.errors import CtxError
+from ctxlib.files import atomic, bundle
+
+
+class Violation(NamedTuple):
+    field: str  # dotted, such as "limits.max_files"
+    message: str  # what is wrong, then what the field expects
+
+    def __str__(self) -> str:
+        return f"{self.field}: {self.message}" if self.field else self.message
+
+
+def violations(name: str, value: object, cache: Path | None = None) -> list[Violation]:
+    """What is wrong with `value` under `schemas/NAME.schema.json`.
+
+    Importing jsonschema takes longer than a session start may, so a value found valid leaves a
+    stamp in `cache` and is not checked again.
+    """
+    schema = _source(name)
+    if cache is None:
+        return _validate(schema, value)
+    stamp = cache / "valid" / f"{name}-{zlib.crc32(schema + json.dumps(value).encode()):08x}"
+    if stamp.exists():
+        return []
+    found = _validate(schema, value)
+    if not found and not stamp.parent.is_symlink():
+        with suppress(CtxError):  # a read-only vault is only slower
+            atomic.make_ignored_folder(cache)
+            atomic.write(stamp, b"", durable=False)
+    return found
+
+
+def defaults(name: str) -> dict[str, Any]:
+    """The default of each top-level field, as the schema declares it."""
+    fields = json.loads(_source(name))["properties"]
+    return {key: field["default"] for key, field in fields.items() if "default" in field}
+
+
+def _source(name: str) -> bytes:
+    return (bundle.folder("schemas") / f"{name}.schema.json").read_bytes()
+
+
+def _validate(schema: bytes, value: Any) -> list[Violation]:
+    import jsonschema
+
+    found = []
+    for error in jsonschema.Draft202012Validator(json.loads(schema)).iter_errors(value):
+        expected = error.schema.get("description") if isinstance(error.schema, dict) else None
+        remedy = f" Expected: {expected}" if expected else ""
+        field = ".".join(map(str, error.absolute_path))
+        found.append(Violation(field, f"{error.message[:200]}.{remedy}"))
+    return found

@@ -1,0 +1,115 @@
+"""An open vault: its config, and the one door through which its files are read and written."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ctxlib.errors import CtxError
+from ctxlib.files import atomic, decoding, editing, locks
+from ctxlib.vault import schemas
+from ctxlib.vault.layout import CONFIG, FORMAT, Layout, find_root
+
+
+class Vault:
+    """`patience` is how many seconds a write waits for the lock: hooks have next to none."""
+
+    def __init__(self, layout: Layout, patience: float = 60) -> None:
+        self.layout = layout
+        self.root = Path(layout.root)
+        self.home = self.place("vault")
+        self.patience = patience
+        self.touched: set[Path] = set()  # files written, whose indexes are now stale
+        self._locked = False
+        found = schemas.violations("config", layout.settings, self.place("cache"))
+        bad = {violation.field.partition(".")[0] for violation in found}
+        valid = {key: value for key, value in layout.settings.items() if key not in bad}
+        self.config: dict[str, Any] = {**schemas.defaults("config"), **valid}
+        self.faults = [] if layout.read_only else [f"{CONFIG}: {each}" for each in found]
+
+    @classmethod
+    def open(cls, start: str | Path = ".") -> Vault:
+        root = find_root(os.fspath(start))
+        if root is None:
+            raise CtxError(
+                f"no {CONFIG} in {os.path.abspath(start)} or above it. "
+                "Go to your project, or set it up with `ctx install REPO`."
+            )
+        return cls(Layout(root))
+
+    @property
+    def lang(self) -> str:
+        return str(self.config["lang"])
+
+    @property
+    def minimal(self) -> bool:
+        return bool(self.config["minimal"])
+
+    def place(self, key: str) -> Path:
+        """One of `layout.PLACES`. It may not exist yet."""
+        return Path(self.layout.place(key))
+
+    def cache(self) -> Path:
+        """The folder for derived files, created on demand."""
+        atomic.make_ignored_folder(self.place("cache"))
+        return self.place("cache")
+
+    def relative(self, path: Path) -> str:
+        """A path as all output shows it: from the project root, with forward slashes."""
+        return path.relative_to(self.root).as_posix()
+
+    def holds(self, path: Path) -> bool:
+        """Whether a path stays among the project's files once links and `..` are followed."""
+        return self.layout.holds(os.path.realpath(path))
+
+    def confine(self, path: Path) -> Path:
+        """The real path, or a refusal if it is outside the project."""
+        real = os.path.realpath(path)
+        if not self.layout.holds(real):
+            raise CtxError(
+                f"{path} leads outside the project, so ctx does not touch it. "
+                "Replace the link or the `..` with a file in the project."
+            )
+        return Path(real)
+
+    def read(self, path: Path) -> str:
+        """A file's text with plain newlines; empty when there is no such file."""
+        return decoding.read(self.confine(path))
+
+    def edit(self, path: Path, change: Callable[[str], str]) -> bool:
+        """Change a file's text under the lock, creating it if need be. See `editing.edit`."""
+        with self.writing():
+            changed = editing.edit(self.confine(path), change)
+        if changed:
+            self.touched.add(path)
+        return changed
+
+    def create(self, path: Path, content: str | bytes) -> None:
+        """Write a file that must not exist yet."""
+        with self.writing():
+            if path.exists():
+                raise CtxError(f"{self.relative(path)} already exists. Choose another name.")
+            data = content.encode("utf-8", "replace") if isinstance(content, str) else content
+            atomic.write(self.confine(path), data)
+        self.touched.add(path)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Hold the vault's one lock, around a read and the writes that depend on it. It nests."""
+        if self._locked:
+            yield
+            return
+        if self.layout.read_only:
+            raise CtxError(
+                f"this vault has format {self.layout.settings['format']} and this ctx knows "
+                f"format {FORMAT}, so it is read-only. Upgrade ctx to write to it."
+            )
+        with locks.locked(self.confine(self.cache() / "write.lock"), self.patience):
+            self._locked = True
+            try:
+                yield
+            finally:
+                self._locked = False

@@ -1,0 +1,185 @@
+"""A real project on disk, driven as a user and Claude Code drive it."""
+
+import json
+import os
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from click.testing import CliRunner
+
+from ctxlib.cli.main import main
+from ctxlib.vault import contexts
+from ctxlib.vault.vault import Vault
+
+CHECKOUT = Path(__file__).parents[2]
+SAMPLES = CHECKOUT / "tests" / "samples"
+
+
+class Result(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+
+class Answer(NamedTuple):
+    """What all the commands registered for an event printed."""
+
+    outputs: list[str]
+
+    @property
+    def objects(self):
+        return [json.loads(output) for output in self.outputs]
+
+    @property
+    def parts(self):
+        found = (each.get("hookSpecificOutput", {}) for each in self.objects)
+        return [each["additionalContext"] for each in found if "additionalContext" in each]
+
+    @property
+    def model(self):
+        return "\n".join(self.parts)
+
+    @property
+    def user(self):
+        return "\n".join(each["systemMessage"] for each in self.objects if "systemMessage" in each)
+
+
+class Project:
+    def __init__(self, root):
+        self.root = Path(root)
+        self.root.mkdir(parents=True, exist_ok=True)
+
+    @property
+    def vault(self):
+        return Vault.open(self.root)
+
+    def context(self, name="main"):
+        return contexts.get(self.vault, name)
+
+    def write(self, path, content):
+        target = self.root / path
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_bytes(content.encode() if isinstance(content, str) else content)
+        return target
+
+    def read(self, path):
+        return (self.root / path).read_text(encoding="utf-8")
+
+    def snapshot(self, under="."):
+        """The bytes of every file, by path."""
+        files = (path for path in (self.root / under).rglob("*") if path.is_file())
+        named = {path.relative_to(self.root).as_posix(): path for path in files}
+        return {name: path.read_bytes() for name, path in named.items() if ".git/" not in name}
+
+    def configure(self, **fields):
+        path = self.root / ".claude/ctx.json"
+        current = json.loads(path.read_text()) if path.exists() else {"format": 1}
+        self.write(path, json.dumps({**current, **fields}))
+
+    def run(self, *arguments, stdin=None, session=None, cwd="."):
+        """The real CLI, in this process."""
+        env = {"CLAUDE_CODE_SESSION_ID": session}
+        with _inside(self.root / cwd), CliRunner().isolation(stdin, env) as (out, err, _):
+            try:
+                main([str(argument) for argument in arguments])
+            except SystemExit as stop:
+                code = stop.code or 0
+            sys.stdout.flush()
+            sys.stderr.flush()
+            return Result(code, out.getvalue().decode(), err.getvalue().decode())
+
+    def ctx(self, *arguments, **options):
+        """The output of a command that must succeed."""
+        result = self.run(*arguments, **options)
+        assert result.code == 0, result
+        return result.out
+
+    def json(self, *arguments, **options):
+        return json.loads(self.ctx(*arguments, "--json", **options))
+
+    def refusal(self, *arguments, **options):
+        """The message of a command that must be refused."""
+        result = self.run(*arguments, **options)
+        assert result.code == 1, result
+        return result.err
+
+    def problems(self, rule=None, *arguments):
+        found = json.loads(self.run("check", "--json", *arguments).out)["problems"]
+        return [problem for problem in found if rule in (None, problem["rule"])]
+
+    def spawn(self, *arguments, **options):
+        """The real CLI, in a process of its own."""
+        command = [sys.executable, "-m", "ctxlib", *map(str, arguments)]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        return subprocess.Popen(command, cwd=self.root, **pipes, **options)
+
+    def git(self, *arguments):
+        done = subprocess.run(["git", *arguments], cwd=self.root, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    def commit(self, message="work"):
+        self.git("add", "-A")
+        self.git("commit", "-qm", message)
+
+    def payload(self, sample, session="s1", **fields):
+        """A payload captured from the client, such as "SessionStart.compact", moved here."""
+        captured = json.loads((SAMPLES / "hooks" / f"{sample}.json").read_text())
+        here = {"cwd": str(self.root), "transcript_path": str(self.transcript(session))}
+        return {**captured, "session_id": session, **here, **fields}
+
+    def transcript(self, session="s1"):
+        return self.root.parent / f"{session}.jsonl"
+
+    def hook(self, sample, session="s1", *, env=None, stdin=None, **fields):
+        """Run an event's registered commands side by side through the shell, as the client does."""
+        payload = self.payload(sample, session, **fields)
+        env = {
+            **os.environ,
+            "CLAUDE_PROJECT_DIR": str(self.root),
+            "CLAUDE_CODE_SESSION_ID": session,
+            **(env or {}),
+        }
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        running = []
+        for command in self.commands(payload):
+            process = subprocess.Popen(["sh", "-c", command], cwd=self.root, env=env, **pipes)
+            running.append(process)
+            _feed(process, json.dumps(payload) if stdin is None else stdin)
+        outputs = [process.communicate(timeout=120) for process in running]
+        assert [process.returncode for process in running] == [0] * len(running), outputs
+        return Answer([out.decode() for out, _ in outputs if out.strip()])
+
+    def commands(self, payload):
+        found = {}
+        command = payload.get("tool_input", {}).get("command", "")
+        for settings in sorted(self.root.glob(".claude/settings*.json")):
+            hooks = json.loads(settings.read_text(encoding="utf-8-sig")).get("hooks", {})
+            for group in hooks.get(payload["hook_event_name"], []):
+                if group.get("matcher") in (None, payload.get("tool_name")):
+                    for hook in group["hooks"]:
+                        if command.startswith(hook.get("if", "")[len("Bash(") : -len("*)")]):
+                            found[hook["command"]] = None
+        return list(found)
+
+
+def _feed(process, text):
+    try:
+        process.stdin.write(text.encode())
+        process.stdin.close()
+    except BrokenPipeError:
+        pass
+    process.stdin = None
+
+
+@contextmanager
+def _inside(folder):
+    before = os.getcwd()
+    os.chdir(folder)
+    try:
+        yield
+    finally:
+        os.chdir(before)
