@@ -67,6 +67,11 @@ class Entry(NamedTuple):
         return self.row + len(self.lines)
 
     @property
+    def more_text(self) -> list[str]:
+        """The lines below the first that are not fields."""
+        return [line.strip() for line in self.lines[1:] if not _FIELD.match(line)]
+
+    @property
     def status(self) -> str:
         if self.fields.get("superseded_by"):
             return "superseded"

@@ -1,0 +1,120 @@
+"""Filing and revising entries. Each change is journalled."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from ctxlib.errors import CtxError
+from ctxlib.files import editing, markdown
+from ctxlib.knowledge import journal, ledger, living
+from ctxlib.vault import dates, entries, ids
+from ctxlib.vault.contexts import Context
+from ctxlib.vault.entries import Entry
+
+
+class Filed(NamedTuple):
+    id: str
+    path: Path
+    new: bool  # false when an open entry already said the same
+
+
+def of(context: Context, kind: str) -> list[Entry]:
+    """The entries of one kind, archived ones aside."""
+    found = entries.parse(context.read(entries.FILE_OF[kind]), kind)
+    return [entry for entry in found if entry.kind == kind]
+
+
+def add(context: Context, kind: str, text: str, /, **fields: str) -> Filed:
+    if not text.strip():
+        raise CtxError(f"the {kind} is empty. Give its text.")
+    vault, key = context.vault, entries.FILE_OF[kind]
+    with vault.writing():
+        if twin := _twin(context, kind, text, fields.get("side", "")):
+            revise(context, twin.id, {name: value for name, value in fields.items() if value})
+            return Filed(twin.id, context.path(key), new=False)
+        entry_id = _new_id(context, kind)
+        lines = entries.render(entry_id, dates.today(), text, fields)
+        blank = living.blank(context, key)
+        vault.edit(context.path(key), lambda old: editing.append(old or blank, lines))
+        journal.write(context, f"{entry_id} {markdown.one_line(text)}")
+    return Filed(entry_id, context.path(key), new=True)
+
+
+def locate(context: Context, entry_id: str) -> tuple[Path, Entry]:
+    ref = ids.parse(entry_id)
+    usual = entries.FILE_OF.get(ref.kind) if ref else None
+    for key in dict.fromkeys([usual or "archive", "archive", *entries.FILE_OF.values()]):
+        found = [each for each in entries.parse(context.read(key)) if ref and each.id == ref.id]
+        if len(found) > 1:
+            raise CtxError(
+                f"{entry_id} stands {len(found)} times in "
+                f"{context.vault.relative(context.path(key))}. Run `ctx check --fix` first."
+            )
+        if found:
+            return context.path(key), found[0]
+    raise CtxError(
+        f"no {entry_id} in the context '{context.name}'. "
+        "Find it with `ctx search`, or name its context with --context."
+    )
+
+
+def revise(context: Context, entry_id: str, changes: Mapping[str, str | None]) -> Path:
+    """Change an entry's `text`, `status` or fields. The journal keeps what they said before."""
+    with context.vault.writing():
+        path, before = locate(context, entry_id)
+
+        def revised(text: str) -> str:
+            for entry in entries.parse(text):
+                if entry.id == before.id:
+                    return entries.replace(text, entry, entries.revised(entry, changes))
+            return text
+
+        if context.vault.edit(path, revised):
+            journal.write(context, f"{before.id} {_story(before, changes)}")
+    return path
+
+
+def number(context: Context) -> list[str]:
+    """Give an id to each entry typed without one, so that commands can name it."""
+    given = []
+
+    def numbered(text: str, kind: str) -> str:
+        for entry in entries.parse(text, kind):
+            if not entry.id:
+                given.append(_new_id(context, kind))
+                text = entries.replace(text, entry, entries.revised(entry, {"id": given[-1]}))
+        return text
+
+    for kind, key in entries.FILE_OF.items():
+        context.vault.edit(context.path(key), functools.partial(numbered, kind=kind))
+    return given
+
+
+def _twin(context: Context, kind: str, text: str, side: str) -> Entry | None:
+    def words(lines: list[str]) -> str:
+        return markdown.one_line(" ".join(lines)).casefold().rstrip(". ")
+
+    for entry in of(context, kind):
+        same = words([entry.text, *entry.more_text]) == words([text])
+        if same and entry.id and not entry.closed and side in ("", entry.fields.get("side")):
+            return entry
+    return None
+
+
+def _new_id(context: Context, kind: str) -> str:
+    texts = (context.read(key) for key in (entries.FILE_OF[kind], "archive"))
+    in_use = [entry.id for text in texts for entry in entries.parse(text)]
+    return ledger.issue(context.vault, context.folder, kind, in_use)
+
+
+def _story(before: Entry, changes: Mapping[str, str | None]) -> str:
+    old = {**before.fields, "text": before.text, "status": "", "evidence": ""}
+    steps = (
+        f"{key}: {value or 'removed'}" + (f" (was: {old[key]})" if old.get(key) else "")
+        for key, value in changes.items()
+    )
+    subject = "" if "text" in changes else f" [{markdown.one_line(before.text, 60)}]"
+    return markdown.one_line("; ".join(steps)) + subject

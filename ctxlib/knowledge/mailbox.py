@@ -1,0 +1,124 @@
+"""The mailbox: text left in `offline.md`, which waits until a session acknowledges it.
+
+A message becomes a file in `.mailbox/` before `offline.md` is touched. It keeps the suffix `.new`
+until it is journalled, filed and taken out of `offline.md`. Each of those steps can run twice
+with no effect, so whoever comes after a crash simply runs them again.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from ctxlib.errors import CtxError
+from ctxlib.files import editing, frontmatter, masking
+from ctxlib.knowledge import journal, living
+from ctxlib.vault import templates
+from ctxlib.vault.contexts import FILES, Context
+
+_WAITING = "01_active/.mailbox"
+
+
+class Message(NamedTuple):
+    id: str  # starts with the day it was collected
+    path: Path
+    text: str
+    filed: list[str]  # ids of the entries that its keyword lines became
+
+
+def post(context: Context, text: str) -> Path:
+    if not text.strip():
+        raise CtxError("the message is empty. Give its text, or acknowledge mail with --ack.")
+    path, blank = context.path("offline"), living.blank(context, "offline")
+    context.vault.edit(path, lambda old: editing.append(old or blank, text.strip()))
+    return path
+
+
+def uncollected(context: Context) -> str:
+    return _split(context.read("offline"))[1].strip()
+
+
+def has_mail(context: Context) -> bool:
+    # Asked of every context at each start, so it keeps to plain strings.
+    folder = os.fspath(context.folder)
+    if os.path.isdir(waiting := f"{folder}/{_WAITING}") and os.listdir(waiting):
+        return True
+    try:
+        return os.path.exists(f"{folder}/{FILES['offline']}") and bool(uncollected(context))
+    except CtxError:
+        return False
+
+
+def collect(context: Context, file_keywords: Callable[[Context, str], list[str]]) -> None:
+    """Move what `offline.md` holds to the journal and to the waiting messages."""
+    vault, folder = context.vault, context.folder / _WAITING
+    if not uncollected(context) and not any(folder.glob("*.new")):
+        return
+    with vault.writing():
+        for unfinished in sorted(folder.glob("*.new")):
+            _finish(context, unfinished, file_keywords)
+        if text := uncollected(context):
+            path = folder / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(2).hex()}.new"
+            rows = text.count("\n") + 1
+            vault.create(path, frontmatter.render({"lines": rows}, masking.mask(text)))
+            _finish(context, path, file_keywords)
+
+
+def waiting(context: Context) -> list[Message]:
+    paths = (context.folder / _WAITING).glob("[0-9]*.md")
+    return [_message(context, path) for path in sorted(paths)]
+
+
+def acknowledge(context: Context, shown: Iterable[str]) -> list[str]:
+    """Stop showing these messages. The journal has them."""
+    with context.vault.writing():
+        handled = [message for message in waiting(context) if message.id in set(shown)]
+        for message in handled:
+            message.path.unlink()
+        if handled:
+            journal.write(context, f"Mail handled: {', '.join(each.id for each in handled)}")
+    return [message.id for message in handled]
+
+
+def _finish(
+    context: Context, path: Path, file_keywords: Callable[[Context, str], list[str]]
+) -> None:
+    vault, message = context.vault, _message(context, path)
+    day = message.id[:10]
+    if f"Mail {message.id}:" not in vault.read(journal.path(context, day)):
+        quoted = "\n".join(f"> {line}" for line in message.text.split("\n"))
+        journal.write(context, f"Mail {message.id}:\n{quoted}", day)
+    if filed := file_keywords(context, message.text):
+        vault.edit(path, lambda text: frontmatter.update(text, {"filed": filed}))
+    rows = int(frontmatter.parse(vault.read(path)).meta["lines"])
+    vault.edit(context.path("offline"), lambda text: _without(text, message.text, rows))
+    path.rename(path.with_suffix(".md"))
+
+
+def _message(context: Context, path: Path) -> Message:
+    meta, body, _ = frontmatter.parse(context.vault.read(path))
+    return Message(path.stem, path, body.strip(), frontmatter.as_list(meta.get("filed")))
+
+
+def _split(text: str) -> tuple[str, str]:
+    """What stays in `offline.md` (front matter, our title and hint), and the mail."""
+    head, mail = [], []
+    _, body, _ = frontmatter.parse(text)
+    for line in body.split("\n"):
+        stays = templates.is_untouched(line) or line.lower() in ("# offline", "# offline.md")
+        (head if stays and (line.strip() or not mail) else mail).append(line)
+    return text.removesuffix(body) + "\n".join(head).rstrip("\n") + "\n\n", "\n".join(mail)
+
+
+def _without(text: str, message: str, rows: int) -> str:
+    """`offline.md` less one message; whatever was added below or above it since stays."""
+    head, mail = _split(text)
+    lines = mail.strip().split("\n")
+    for start in (0, max(len(lines) - rows, 0)):
+        if masking.mask("\n".join(lines[start : start + rows])).strip() == message:
+            rest = "\n".join([*lines[:start], *lines[start + rows :]]).strip()
+            return head.lstrip("\n") + (f"{rest}\n" if rest else "")
+    return text

@@ -1,0 +1,70 @@
+"""Where a context stands, read from disk each time."""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import NamedTuple
+
+from ctxlib.errors import CtxError
+from ctxlib.files import markdown
+from ctxlib.vault import entries, templates
+from ctxlib.vault.contexts import Context
+
+_FIRST_ACTION = re.compile(
+    r"^[\s#>*_-]*(?:(?:first|next) (?:action|step)|(?:premi[eè]re|prochaine) (?:action|[ée]tape))"
+    r"(?:[^\n:]{0,25}:|[ \t*_]*$)[\s*_-]*(\S.*)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_ENTRY_COUNTS = {
+    "todos": "todo",
+    "decisions": "decision",
+    "directives": "directive",
+    "risks": "risk",
+    "contradictions": "contradiction",
+}
+_FILE_COUNTS = ("sources", "notes", "maps", "outputs")
+
+
+class Overview(NamedTuple):
+    mission: str
+    focus: str
+    first_action: str
+    counts: dict[str, int]  # of entries, only those still open
+
+    @property
+    def counts_line(self) -> str:
+        return ", ".join(f"{name} {count}" for name, count in self.counts.items() if count)
+
+
+def of(context: Context) -> Overview:
+    counts = {
+        name: sum(not e.closed for e in entries.parse(_read(context, entries.FILE_OF[kind]), kind))
+        for name, kind in _ENTRY_COUNTS.items()
+    }
+    counts |= {name: _count_files(context, name) for name in _FILE_COUNTS}
+    named = _FIRST_ACTION.search(templates.without_hints(_read(context, "resume")))
+    first_action = markdown.one_line(named[1], 300) if named else headline(context, "resume")
+    return Overview(headline(context, "mission"), headline(context, "focus"), first_action, counts)
+
+
+def headline(context: Context, key: str) -> str:
+    """The first paragraph of one of the context's files, on one line."""
+    lines = templates.content(_read(context, key)).split("\n")
+    prose = "\n".join("" if markdown.heading(line) else line for line in lines)
+    return markdown.one_line(prose.strip().partition("\n\n")[0], 300)
+
+
+def _read(context: Context, key: str) -> str:
+    try:
+        return context.read(key)
+    except CtxError:
+        return ""  # loading the core names the file that cannot be read
+
+
+def _count_files(context: Context, key: str) -> int:
+    count = 0
+    for _, folders, names in os.walk(context.path(key)):
+        folders[:] = [name for name in folders if name != "raw" and name[0] != "."]
+        count += sum(name.endswith(".md") and name != "README.md" for name in names)
+    return count
