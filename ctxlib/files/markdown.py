@@ -31,6 +31,13 @@ def prose_lines(text: str) -> Iterator[tuple[int, str]]:
             yield row, line
 
 
+def without_code(line: str) -> str:
+    """A line with a space in place of each code span."""
+    if "`" not in line:
+        return line
+    return re.sub(r"(?<!`)(`{1,8})(?!`).+?(?<!`)\1(?!`)", " ", line)
+
+
 def heading(line: str, row: int = 0) -> Heading | None:
     match = _HEADING.match(line)
     if not match:

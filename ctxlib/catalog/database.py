@@ -1,0 +1,84 @@
+"""The catalog's SQLite file. The prompt hook opens it too, so imports are few."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import time
+
+from ctxlib.vault.layout import Layout
+
+VERSION = 1
+PASSAGE_BITS = 20
+
+
+def path(layout: Layout) -> str:
+    """Named after the version, so that two releases can share a vault."""
+    return os.path.join(layout.place("cache"), f"catalog-{VERSION}.sqlite")
+
+
+def connect(file: str, patience: float) -> sqlite3.Connection:
+    """Open or create the catalog. Readers never wait for a writer."""
+    connection = sqlite3.connect(file, timeout=patience, isolation_level=None)
+    try:
+        if not connection.execute("PRAGMA user_version").fetchone()[0]:
+            _create(connection, patience)
+        connection.execute("PRAGMA synchronous = NORMAL")
+    except sqlite3.Error:
+        connection.close()
+        raise
+    return connection
+
+
+def peek(file: str) -> sqlite3.Connection | None:
+    """The catalog as it stands, with no wait and no creation."""
+    if not os.path.isfile(file) or os.path.islink(file):
+        return None
+    if os.access(os.path.dirname(file), os.W_OK):
+        return sqlite3.connect(file, timeout=0.05, isolation_level=None)
+    from pathlib import Path
+
+    # In a read-only folder SQLite cannot create the side files that even a reader needs.
+    return sqlite3.connect(f"{Path(file).as_uri()}?immutable=1", uri=True, isolation_level=None)
+
+
+def in_memory(file: str | None) -> sqlite3.Connection:
+    """A private catalog, which starts from the file's content if that can be read."""
+    connection = connect(":memory:", 0)
+    try:
+        if file and (saved := peek(file)):
+            try:
+                saved.execute("SELECT 1 FROM files LIMIT 1")
+                saved.backup(connection)
+            finally:
+                saved.close()
+    except sqlite3.Error:
+        return in_memory(None)
+    return connection
+
+
+def discard(file: str) -> None:
+    for suffix in ("-wal", "-shm", ""):
+        try:  # noqa: SIM105 (importing `contextlib` would slow the hook)
+            os.unlink(file + suffix)
+        except OSError:
+            pass
+
+
+def is_busy(error: sqlite3.Error) -> bool:
+    return "locked" in str(error) or "busy" in str(error)
+
+
+def _create(connection: sqlite3.Connection, patience: float) -> None:
+    deadline = time.monotonic() + patience
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            break
+        except sqlite3.OperationalError as error:
+            # SQLite does not apply its own timeout to this one statement.
+            if not is_busy(error) or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+    with open(os.path.join(os.path.dirname(__file__), "schema.sql"), encoding="utf-8") as schema:
+        connection.executescript(schema.read())

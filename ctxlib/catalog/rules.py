@@ -1,0 +1,47 @@
+"""What `ctx check` learns from the catalog: broken links, bad headers, unreadable files."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ctxlib.catalog.catalog import BrokenLink, Catalog
+from ctxlib.errors import CtxError
+from ctxlib.files import frontmatter
+from ctxlib.vault.contexts import LIBRARY
+from ctxlib.vault.problem import Problem
+
+
+def problems(catalog: Catalog) -> Iterator[Problem]:
+    for path, fault in catalog.rows("SELECT path, fault FROM files ORDER BY path"):
+        if fault:
+            yield Problem("unreadable", "warning", path, 1, fault)
+        else:
+            yield from _header_problems(catalog, path)
+    yield from map(_link_problem, filter(_is_meant, catalog.broken_links()))
+
+
+def _header_problems(catalog: Catalog, path: str) -> Iterator[Problem]:
+    with suppress(CtxError):  # unreadable since the refresh: the next check reports it
+        if fault := frontmatter.fault(catalog.vault.read(catalog.vault.root / path)):
+            message = (
+                f"the front matter is not valid YAML: {fault.message}. ctx reads it as typed, but "
+                "other tools may not. Put the value in quotes."
+            )
+            yield Problem("front-matter", "warning", path, fault.line, message)
+
+
+def _is_meant(link: BrokenLink) -> bool:
+    """In a note that knows nothing of our ids, "T-800" is only a word."""
+    return link.form != "id" or link.source.ours or link.source.context != LIBRARY
+
+
+def _link_problem(link: BrokenLink) -> Problem:
+    if link.form == "id":
+        message = f"no item {link.written}. Correct the id; another context's is written NAME/ID."
+    else:
+        message = f"the link to '{link.written}' leads nowhere. Correct it, or create that file."
+    source = link.source
+    return Problem(
+        "broken-link", "error" if source.ours else "warning", source.path, link.line, message
+    )

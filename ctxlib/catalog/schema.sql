@@ -1,0 +1,58 @@
+-- A change here, or in how files become rows, needs a new database.VERSION.
+BEGIN IMMEDIATE;
+
+CREATE TABLE IF NOT EXISTS files (
+    path TEXT PRIMARY KEY,
+    folder TEXT NOT NULL,
+    key TEXT NOT NULL,       -- the base name, as links spell it
+    stamp INTEGER NOT NULL,  -- of its times and size; 0 when too recent to be trusted
+    digest INTEGER NOT NULL, -- of its bytes
+    shelf TEXT NOT NULL,
+    fault TEXT NOT NULL      -- why it could not be read
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS files_by_folder ON files (folder, stamp);
+CREATE INDEX IF NOT EXISTS files_by_key ON files (key);
+
+-- Kept narrow, since every search joins it.
+CREATE TABLE IF NOT EXISTS items (
+    number INTEGER PRIMARY KEY,
+    id TEXT, kind TEXT, context TEXT, title TEXT, path TEXT, line INTEGER,
+    date TEXT, status TEXT, tags TEXT,
+    key TEXT,                -- the id, as links spell it
+    labels TEXT              -- the tags, as a filter spells them
+);
+CREATE INDEX IF NOT EXISTS items_by_path ON items (path, line);
+CREATE INDEX IF NOT EXISTS items_by_key ON items (key);
+CREATE INDEX IF NOT EXISTS items_by_kind ON items (context, kind);
+
+CREATE TABLE IF NOT EXISTS contents (
+    number INTEGER PRIMARY KEY, text TEXT, meta TEXT, text_line INTEGER
+);
+
+-- The other names that an item answers to: its title, its aliases, a card's name.
+CREATE TABLE IF NOT EXISTS aliases (
+    number INTEGER, key TEXT, PRIMARY KEY (number, key)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS aliases_by_key ON aliases (key);
+
+-- Links are stored as written and resolved when asked for, so a new file rewrites no row.
+CREATE TABLE IF NOT EXISTS links (
+    number INTEGER, form TEXT, target TEXT, within TEXT, line INTEGER, field TEXT, key TEXT
+);
+CREATE INDEX IF NOT EXISTS links_by_item ON links (number);
+CREATE INDEX IF NOT EXISTS links_by_key ON links (key);
+
+-- A row's id is its item's number, shifted by database.PASSAGE_BITS, plus its rank in the item.
+CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5 (
+    heading, body, start UNINDEXED, end UNINDEXED, tokenize = 'ascii'
+);
+CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab (passages, row);
+
+-- Folders whose files changed since their listing was last rebuilt.
+CREATE TABLE IF NOT EXISTS changes (tick INTEGER PRIMARY KEY AUTOINCREMENT, folder TEXT UNIQUE);
+
+-- Has a row when the last walk of the whole vault ran to its end.
+CREATE TABLE IF NOT EXISTS whole (yes INTEGER);
+
+PRAGMA user_version = 1;
+COMMIT;

@@ -1,0 +1,193 @@
+"""Items: whatever can be found, shown and cited, and how a Markdown file yields them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ctxlib.files import frontmatter, markdown
+from ctxlib.vault import contexts, entries, ids, templates
+from ctxlib.vault.contexts import LIBRARY
+
+FILE_KINDS = (*ids.FILE_PREFIXES, "card", "journal", "checkpoint", "synthesis", "self", "page")
+KINDS = (*ids.ENTRY_PREFIXES, *FILE_KINDS)
+MAP_WORDS = frozenset(
+    {"map", "maps", "moc", "mocs", "map of content", "maps of content", "carte", "cartes"}
+)
+
+_ENTRY_FILES = {contexts.FILES[key]: kind for kind, key in entries.FILE_OF.items()}
+_ENTRY_FILES[contexts.FILES["archive"]] = ""
+_NUMBERED = re.compile(rf"(?:{'|'.join(ids.FILE_PREFIXES.values())})-\d{{3,9}}(?=-|$)")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_TAG = re.compile(r"#(?<!\S#)([\w/-]*[^\W\d][\w/-]*)")
+_MARKER = re.compile(r"<!-- ctx:([\w-]+) -->")
+
+
+class Item(NamedTuple):
+    id: str  # empty on an entry typed without one
+    kind: str
+    context: str  # LIBRARY for all that is shared
+    title: str
+    path: str  # from the project root
+    line: int  # counted from 1
+    date: str
+    status: str
+    tags: list[str]
+    text: str  # a file's body, or an entry's lines
+    meta: dict[str, Any]  # the front matter, or an entry's fields
+    text_line: int = 1  # where `text` starts in the file
+
+    @property
+    def name(self) -> str:
+        """The address that finds this item from any context."""
+        return self.name_in("")
+
+    def name_in(self, context: str) -> str:
+        """The shortest address that finds this item from a context."""
+        if not self.id:
+            return f"{self.path}:{self.line}"
+        by_stem = self.context == LIBRARY and not self.ours
+        return self.id if by_stem or context == self.context else f"{self.context}/{self.id}"
+
+    @property
+    def ours(self) -> bool:
+        """Whether it has one of our ids, and so follows our conventions."""
+        ref = ids.parse(self.id)
+        return ref is not None and ref.kind == self.kind and ref.id == self.id
+
+    @property
+    def is_entry(self) -> bool:
+        return self.kind in ids.ENTRY_PREFIXES
+
+    def field(self, key: str) -> str:
+        """A field as text. Cards keep theirs under `metadata`."""
+        return _field(self.meta, key)
+
+
+class Shelf(NamedTuple):
+    """What a folder's files are, unless they say otherwise."""
+
+    context: str
+    kind: str
+    inner: str = ""  # the folder's path within its context, with a final slash
+
+
+def read(path: str, text: str, shelf: Shelf, modified: str = "") -> list[Item]:
+    """The items of a file. `modified` dates one that gives no date."""
+    name = path.rpartition("/")[2]
+    inner = shelf.inner + name if shelf.context != LIBRARY else ""
+    own = without_generated(text)
+    if inner == contexts.FILES["offline"] or (shelf.kind, name) == ("card", "MEMORY.md"):
+        return []
+    if inner or own != text or shelf.kind == "self":
+        if templates.is_untouched(own):
+            return []
+        own = _without_hints(own)
+    if inner in _ENTRY_FILES:
+        return list(_entry_file(path, own, _ENTRY_FILES[inner], shelf, modified))
+    if inner == contexts.FILES["synthesis"]:
+        shelf = shelf._replace(kind="synthesis")
+    elif name == "README.md" and (inner or markdown.markers("index")[0] in text):
+        return [_file(path, own, shelf._replace(kind="page"), modified)] if _has_prose(own) else []
+    return [_file(path, own, shelf, modified)]
+
+
+def without_generated(text: str) -> str:
+    """A text with what ctx wrote between markers blanked, so that line numbers hold."""
+    for name in dict.fromkeys(_MARKER.findall(text)):
+        opening, closing = markdown.markers(name)
+        end = text.rfind(closing)
+        start = text.rfind(opening, 0, max(end, 0))
+        if start >= 0:
+            text = text[:start] + "\n" * text.count("\n", start, end) + text[end + len(closing) :]
+    return text
+
+
+def _without_hints(text: str) -> str:
+    """Hints leave blank lines, so that line numbers hold."""
+    return "\n".join(map(templates.without_hints, text.split("\n")))
+
+
+def _entry_file(path: str, text: str, kind: str, shelf: Shelf, modified: str) -> Iterator[Item]:
+    lines = text.split("\n")
+    for entry in entries.parse(text, kind):
+        written = "\n".join(entry.lines)
+        lines[entry.row : entry.end] = [""] * len(entry.lines)
+        yield Item(
+            id=entry.id,
+            kind=entry.kind,
+            context=shelf.context,
+            title=entry.text,
+            path=path,
+            line=entry.row + 1,
+            date=entry.date,
+            status=entry.status,
+            tags=_tags({}, written),
+            text=written,
+            meta=entry.fields,
+            text_line=entry.row + 1,
+        )
+    if _has_prose(rest := "\n".join(lines)):
+        yield _file(path, rest, shelf, modified)
+
+
+def _has_prose(text: str) -> bool:
+    return any(line.strip()[:1] not in "#" for line in frontmatter.parse(text).body.split("\n"))
+
+
+def _file(path: str, text: str, shelf: Shelf, modified: str) -> Item:
+    meta, body, row = frontmatter.parse(text)
+    stem = path.rpartition("/")[2][: -len(".md")]
+    tags = _tags(meta, body)
+    item_id, kind = _identity(stem, meta, tags, shelf)
+    dated = " ".join([*(_field(meta, key) for key in ("updated", "created", "date")), stem])
+    superseded = "superseded" if _field(meta, "superseded_by") else ""
+    return Item(
+        id=item_id,
+        kind=kind,
+        context=shelf.context,
+        title=markdown.one_line(_title(kind, meta, body) or stem),
+        path=path,
+        line=1,
+        date=found[0] if (found := _DATE.search(dated)) else modified,
+        status=superseded or _field(meta, "status").lower() or "active",
+        tags=tags,
+        text=body,
+        meta=meta,
+        text_line=row + 1,
+    )
+
+
+def _identity(stem: str, meta: dict[str, Any], tags: list[str], shelf: Shelf) -> tuple[str, str]:
+    if shelf.kind in ("journal", "checkpoint"):
+        return f"{shelf.kind}/{stem}", shelf.kind
+    if shelf.kind in ("card", "self"):
+        return stem, shelf.kind
+    numbered = _NUMBERED.fullmatch(_field(meta, "id")) or _NUMBERED.match(stem)
+    if numbered and (ref := ids.parse(numbered[0])):
+        return ref.id, ref.kind
+    labels = [*tags, *frontmatter.as_list(meta.get("type"))]
+    mapped = any(label.strip("[]").lower().rpartition("/")[2] in MAP_WORDS for label in labels)
+    return stem, "map" if mapped and shelf.kind == "note" else shelf.kind
+
+
+def _title(kind: str, meta: dict[str, Any], body: str) -> str:
+    if kind == "card":
+        return _field(meta, "description") or _field(meta, "name")
+    first = markdown.heading(body.lstrip().partition("\n")[0])
+    return _field(meta, "title") or (first.title if first and first.level == 1 else "")
+
+
+def _tags(meta: dict[str, Any], body: str) -> list[str]:
+    listed = frontmatter.as_list(meta.get("tags") or meta.get("tag") or meta.get("Tags"))
+    found = [tag.strip("# ") for value in listed for tag in value.split(" #")]
+    if _TAG.search(body):
+        prose = (markdown.without_code(line) for _, line in markdown.prose_lines(body))
+        found += [tag for line in prose for tag in _TAG.findall(line)]
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def _field(meta: dict[str, Any], key: str) -> str:
+    nested = meta.get("metadata")
+    return frontmatter.as_text(meta.get(key) or (isinstance(nested, dict) and nested.get(key)))
