@@ -1,0 +1,38 @@
+"""Anchors: what a summary drops and nobody can guess again, such as a host or a ticket id."""
+
+from __future__ import annotations
+
+import re
+
+_DOMAINS = (
+    "com|org|net|io|dev|app|ai|co|cloud|tech|info|biz|xyz|gov|edu|eu|fr|be|ch|ca|de|uk|us|es|it|nl"
+    "|internal|local|lan|corp|intra|home|svc|example|test|invalid|prod|staging"
+)
+_ANCHOR = re.compile(
+    r"(?<![\w./-])(?:"
+    r"[a-z][a-z0-9+]{1,15}://[^\s\"'<>`)]*[\w/]"  # URL
+    r"|\d{1,3}(?:\.\d{1,3}){3}(?:[:/]\d+)?"  # IPv4
+    r"|[0-9a-f]{4}:[0-9a-f]{0,4}:[0-9a-f:]+"  # IPv6
+    r"|[\w.+-]+@[a-z\d][\w.-]*\w"  # mail address, ssh target
+    rf"|[a-z][a-z\d.-]*(?:\.(?:{_DOMAINS})(?![\w(-]|\.\w)(?::\d+)?|:\d{{4,5}}\b)"  # host
+    r"|(?:[Pp]orts?|PORT)[ =:]{1,3}\d{2,5}\b"
+    r"|(?!UTF|SHA|ISO|AES)[A-Z][A-Z\d]{1,9}-\d+(?:-\d+)*\b|[#!]\d{2,6}\b"  # ticket
+    r"|(?:feat|feature|fix|bugfix|hotfix|release|chore|refactor|origin|wip)/[\w./-]*\w"  # branch
+    r"|branche? [`'\"]?[\w.]+[/-][\w./-]*\w"
+    r")"
+)
+# A word with a digit or an inner separator: a figure, a date, a path, an identifier.
+_DETAIL = re.compile(r"[\d`«]|\w[/_.]\w|[a-z][A-Z]|[a-z,] [A-ZÉ]\w\w| --\w")
+
+
+def find(text: str) -> list[str]:
+    return _ANCHOR.findall(text)
+
+
+def present(text: str) -> bool:
+    return _ANCHOR.search(text) is not None
+
+
+def has_detail(text: str) -> bool:
+    """Whether a text names something, if less surely than by an anchor."""
+    return _DETAIL.search(text) is not None

@@ -1,0 +1,92 @@
+"""Telling a new session what the last one on its context left unsaved."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from ctxlib.errors import CtxError
+from ctxlib.files import bundle, processes
+from ctxlib.session import log, state, transcript
+from ctxlib.session.checkpoint import saved
+from ctxlib.session.state import Session
+from ctxlib.vault.contexts import Context
+
+SESSIONS_SEARCHED = 20
+SESSIONS_TOLD = 2  # more than one only if they ran side by side
+
+
+def unsaved(context: Context, session: Session) -> str:
+    """A few lines, or nothing. Whatever is told here is told to no later session."""
+    known = state.sessions(session.layout)[:SESSIONS_SEARCHED]
+    notes: list[str] = []
+    for other in known:
+        try:
+            if other.id != session.id and _has_news(other, context) and _has_ended(other, known):
+                if len(notes) < SESSIONS_TOLD and (note := _note(other, context)):
+                    notes.append(note)
+                closed(other)
+        except CtxError:
+            continue  # another session's damaged state must not spoil this one's start
+    return "\n\n".join(notes)
+
+
+def closed(session: Session) -> None:
+    settle(session, transcript.size(session.get("transcript", "")), is_closed=True)
+
+
+def settle(session: Session, offset: int, *, is_closed: bool = False) -> None:
+    """Nothing said before this offset, or saved before now, is left to hand over."""
+    session.put("settled", {"offset": offset, "time": time.time(), "closed": is_closed})
+
+
+def shown(session: Session, path: str) -> str:
+    return os.path.relpath(path, session.layout.root).replace(os.sep, "/")
+
+
+def _has_news(other: Session, context: Context) -> bool:
+    return bool(_fresh_save(other, context) or _unsettled_transcript(other, context))
+
+
+def _fresh_save(other: Session, context: Context) -> saved.Saved | None:
+    found = saved.read(other, context.name)
+    return found if found and found.time > other.get("settled", {}).get("time", 0) else None
+
+
+def _unsettled_transcript(other: Session, context: Context) -> str:
+    if other.get("context", "") != context.name:
+        return ""
+    path: str = other.get("transcript", "")
+    return path if transcript.size(path) > other.get("settled", {}).get("offset", 0) else ""
+
+
+def _has_ended(other: Session, known: list[Session]) -> bool:
+    """A client runs one session at a time, so `/clear` ends one and leaves its process alive."""
+    client = str(other.get("client") or "")
+    if not client.isdecimal() or client == os.environ.get("CLAUDE_PID"):
+        return True
+    later = known[: known.index(other)]
+    return not processes.is_alive(int(client)) or any(
+        str(each.get("client")) == client and not each.get("settled") for each in later
+    )
+
+
+def _note(other: Session, context: Context) -> str:
+    from ctxlib.session.checkpoint import leftovers
+
+    path, kept = _unsettled_transcript(other, context), _fresh_save(other, context)
+    settled = other.get("settled", {})
+    lines = leftovers.of(context, path, settled.get("offset", 0), settled.get("closed", False))
+    if kept:
+        lines.insert(0, leftovers.of_save(kept))
+    if not lines:
+        return ""
+    log.catch_up(other, path)  # after a crash, no hook logged the last turn
+    files = [os.path.join(other.folder, name) for name in (log.NAME, "LAST_CHECKPOINT.md")]
+    places = [shown(other, file) for file in files if os.path.exists(file)]
+    return bundle.template(
+        "compaction/handover.md",
+        age=saved.age(max(os.path.getmtime(path) if path else 0, kept.time if kept else 0)),
+        where=", ".join(places if log.is_on(other) else filter(None, [*places, path])),
+        lines="\n".join(f"- {line}" for line in lines),
+    ).strip()

@@ -1,0 +1,31 @@
+"""What a checkpoint reads from disk rather than from the conversation."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from ctxlib.files import git, masking
+from ctxlib.knowledge import overview
+from ctxlib.session.checkpoint import rendering
+from ctxlib.vault.contexts import Context
+
+_GIT_SECONDS = 3
+_DIRTY_ROOM = 400
+
+
+def of_context(context: Context) -> list[str]:
+    if context.vault.minimal:
+        return []
+    found = overview.of(context)
+    facts = {"Context": context.name, "Focus": found.focus, "On disk": found.counts_line}
+    return [masking.mask(f"{name}: {value}") for name, value in facts.items() if value]
+
+
+def of_git(root: str) -> list[str]:
+    status = git.run(Path(root), "status", "--porcelain", "--branch", seconds=_GIT_SECONDS)
+    if not status.ok:
+        return []
+    head, *changes = status.output.split("\n")
+    branch = head[3:200].removeprefix("No commits yet on ").partition("...")[0]
+    dirty = rendering.listed([change[3:] for change in changes], _DIRTY_ROOM)
+    return [masking.mask(f"Git: branch {branch}; uncommitted: {dirty or 'nothing'}")]

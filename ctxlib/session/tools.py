@@ -1,0 +1,117 @@
+"""A tool call in one line: what it acted on, and the gist of what came back."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+
+from ctxlib.files import masking
+from ctxlib.session import anchors
+
+WRITERS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
+SHORT_OUTPUT = 240  # kept whole
+
+_TARGETS = ("command", "file_path", "notebook_path", "url", "subject")
+_EDGE = 3000  # the characters searched at each end of a long text
+_ERROR = (
+    r"(?:error|exception|erreur|fatal|panic|denied|refus|failed|failure|échec|échou|cannot|can't"
+    r"|could not|unable|not found|no such|timed out|timeout|invalid|impossible|introuvable"
+    r"|conflict|rejected|err!|^e  |^! )"
+)
+_TALLY = (
+    r"(?m)\d (?:passed|failed|passing|failing|failures?|examples?,|tests? (?:passed|failed|in ))"
+    r"|^ *(?:Tests?(?: run| result)?:|FAILED \(|OK(?: \(|$)|(?:ok|FAIL)\s+\S+\s+[\d(]"
+    r"|# (?:pass|fail) )"
+)
+_RUNNER = (
+    r"\b(?:pytest|unittest|jest|vitest|mocha|rspec|phpunit|tox|ctest|bats)\b"
+    r"|(?<![;&|(]) test\b(?![./])|\b(?:run|make)[_ -]?(?:tests|check)\b|\btests?\.sh\b"
+)
+
+
+def target(arguments: Mapping[str, object]) -> str:
+    """The command, path or address; else the plain arguments of a tool that we do not know."""
+    for key in _TARGETS:
+        if isinstance(value := arguments.get(key), str):
+            return clip(_masked_ends(value), 1000)
+    plain = (item for item in arguments.items() if isinstance(item[1], (str, int)))
+    return clip(" ".join(f"{key}={_masked_ends(str(value))}" for key, value in plain), 400)
+
+
+def error(output: str) -> str:
+    """The lines that say why a call failed: the first and the last that name a fault."""
+    lines = _telling_lines(output)
+    said = [line for line in lines if not line.startswith("Exit code ")] or lines
+    if sum(map(len, said)) > SHORT_OUTPUT:
+        faults = [line for line in said if re.search(_ERROR, line.lower())]
+        causes = [line for line in faults if not line.startswith(("raise ", "File ", "at "))]
+        said = list(dict.fromkeys(causes[:1] + causes[-1:])) or said[-2:]
+    return " | ".join(clip(line, 200) for line in said)
+
+
+def gist(output: str) -> str:
+    """A short output whole; of a long one, the few lines that hold an anchor."""
+    lines = _telling_lines(output)
+    if sum(map(len, lines)) > SHORT_OUTPUT:
+        lines = [line for line in _ends(lines, 6) if anchors.present(line[:300])]
+        return " | ".join(clip(line, 200) for line in _ends(lines, 2))
+    return " | ".join(lines)
+
+
+def test_result(command: str, output: str) -> str:
+    """The tally of a test run, or nothing when the command is not one."""
+    if not any(cue in command for cue in ("est", "spec", "mocha", "unit", "tox", "bats", "check")):
+        return ""
+    if not re.search(_RUNNER, command) or command.startswith(("cat ", "grep ", "rg ", "git ")):
+        return ""
+    last = _masked_ends(output).splitlines()[-30:]
+    return " | ".join(
+        [clip(line.strip("= "), 160) for line in last if re.search(_TALLY, line)][-2:]
+    )
+
+
+def shape(text: str) -> bytes:
+    """What the lines that a loop prints have in common."""
+    return text.encode("utf-8", "replace").translate(None, b"0123456789")
+
+
+def clip(text: str, limit: int) -> str:
+    """On one line, with the middle cut if need be. No-break spaces stay as they were typed."""
+    line = text.strip()
+    if "\n" in line or "  " in line or "\t" in line or "\r" in line:
+        line = re.sub(r"[ \t\r\n]+", " ", line)
+    if len(line) <= limit:
+        return line
+    return f"{line[: limit * 2 // 3]} … {line[3 - limit // 3 :]}"
+
+
+def _telling_lines(output: str) -> list[str]:
+    """The lines of an output, less those that differ from many others by their digits only."""
+    text = _masked_ends(output)
+    if "\x1b" in text:
+        text = masking.mask(re.sub(r"\x1b\[[\d;]*[A-Za-z]", "", text))
+    lines = text.split("\n")
+    if len(text) > SHORT_OUTPUT:
+        shapes = shape(text).split(b"\n")
+        seen = Counter(shapes)
+        odd = [line for line, form in zip(lines, shapes, strict=True) if seen[form] < 3]
+        lines = odd if any(odd) else lines[:1]
+    return [line.strip() for line in lines if line.strip()]
+
+
+def _masked_ends(text: str) -> str:
+    """The two ends of a text, cut between words so that no half of a secret escapes its mask."""
+    if len(text) <= 2 * _EDGE:
+        return masking.mask(text)
+    if "<private>" in text.lower() or "PRIVATE KEY" in text:  # these can span the cut
+        text = masking.mask(text)
+        if len(text) <= 2 * _EDGE:
+            return text
+    head, tail = text[:_EDGE], text[-_EDGE:]
+    gap = "\n" if "\n" in head and "\n" in tail.rstrip() else " "
+    return masking.mask(f"{head.rpartition(gap)[0]}\n…\n{tail.partition(gap)[2]}")
+
+
+def _ends(lines: list[str], count: int) -> list[str]:
+    return lines if len(lines) <= 2 * count else lines[:count] + lines[-count:]

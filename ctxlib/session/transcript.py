@@ -1,0 +1,98 @@
+"""The client's transcript as rows of JSON, read from an offset or from the end.
+
+It can weigh hundreds of megabytes and is written to as we read, so it is never loaded whole, and a
+last line with no end is left for next time.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+
+TYPE_CHECKING = False  # importing `typing` would slow every hook
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any, BinaryIO
+
+    Row = dict[str, Any]
+
+LINE_BYTES = 1 << 20  # a longer line has the middle of its long strings cut
+STRING_BYTES = 200_000
+BLOCK_BYTES = 1 << 16
+
+_DECODER = json.JSONDecoder(strict=False)
+
+
+def size(path: str) -> int:
+    """0 while there is no such file: the client creates it after the first prompt."""
+    return os.path.getsize(path) if os.path.isfile(path) else 0
+
+
+def lines(path: str, start: int) -> Iterator[tuple[bytes, int]]:
+    """Each whole line from an offset on, with the offset of its end."""
+    with open(path, "rb", buffering=BLOCK_BYTES) as file:
+        file.seek(start)
+        while line := file.readline(LINE_BYTES):
+            start += len(line)
+            if not line.endswith(b"\n"):
+                line, start = _shortened(line, file), file.tell()
+                if not line:
+                    return
+            yield line, start
+
+
+def lines_backwards(path: str, floor: int) -> Iterator[tuple[bytes, int]]:
+    """The same from the last line down to an offset, without those over LINE_BYTES."""
+    position = size(path)
+    if position <= floor:
+        return
+    with open(path, "rb") as file:
+        rest = b""
+        while position > floor:
+            step = min(BLOCK_BYTES, position - floor)
+            position = file.seek(position - step)
+            rest, *whole = (file.read(step) + rest).split(b"\n")
+            end = position + len(rest) + sum(map(len, whole)) + len(whole) + 1
+            for line in reversed(whole):
+                yield line, end
+                end -= len(line) + 1
+            if len(rest) > LINE_BYTES:
+                rest = b""
+        yield rest, end
+
+
+def row(line: bytes) -> Row:
+    """Empty for a damaged line and for a sub-agent's."""
+    try:
+        value = _DECODER.decode(line.decode("utf-8", "replace"))
+    except (ValueError, RecursionError):
+        return {}
+    return value if isinstance(value, dict) and not value.get("isSidechain") else {}
+
+
+def part(holder: Row, key: str) -> Row:
+    """The object under a key. The format is not ours, so any other value reads as empty."""
+    value = holder.get(key)
+    return value if isinstance(value, dict) else {}
+
+
+def _shortened(line: bytes, file: BinaryIO) -> bytes:
+    """The rest of a huge line, such as a prompt with an image; nothing if it has no end yet."""
+    while not line.endswith(b"\n"):
+        more = file.readline(LINE_BYTES)
+        if not more:
+            return b""
+        line = _cut_strings(line + more) if len(line) < 4 * LINE_BYTES else b"?" + more[-1:]
+    return line
+
+
+def _cut_strings(line: bytes) -> bytes:
+    # With these two escapes spelt out, every quote that is left opens or closes a string.
+    pieces = line.replace(b"\\\\", b"\\u005c").replace(b'\\"', b"\\u0022").split(b'"')
+    half = STRING_BYTES // 2
+    for index in range(1, len(pieces), 2):
+        if len(pieces[index]) > STRING_BYTES:
+            head, tail = pieces[index][:half], pieces[index][-half:]
+            whole_escapes = head[:-6] + head[-6:].partition(b"\\")[0]
+            pieces[index] = whole_escapes + b" [...] " + tail
+    return b'"'.join(pieces)

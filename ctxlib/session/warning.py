@@ -1,0 +1,55 @@
+"""The warning that compaction is near, given once between two compactions."""
+
+from __future__ import annotations
+
+from ctxlib.session import fill, transcript
+from ctxlib.session.hook import Hook
+
+WARN_AT = 0.9  # of the way to the compaction point
+REARM_BELOW = 0.7  # a rewind, or a compaction that no hook saw, also starts a cycle
+
+
+def on_tool(hook: Hook) -> None:
+    if not hook.payload.get("agent_id"):
+        _warn_if_near(hook)
+
+
+def on_stop(hook: Hook) -> None:
+    """Here, text for the model forces one more request, in which it saves."""
+    if not hook.payload.get("stop_hook_active"):
+        on_tool(hook)
+
+
+def new_cycle(hook: Hook) -> None:
+    """The transcript still ends with the old fill, so only what comes after it will count."""
+    hook.session.put("cycle_start", transcript.size(hook.text("transcript_path")))
+    hook.session.forget("warned")
+
+
+def _warn_if_near(hook: Hook) -> None:
+    path, start = hook.text("transcript_path"), hook.session.get("cycle_start", 0)
+    tokens = fill.tokens(path, after=start if start <= transcript.size(path) else 0)
+    if tokens is None:
+        return
+    point = fill.compaction_point(hook.root, _window(hook, tokens))
+    if tokens < REARM_BELOW * point:
+        hook.session.forget("warned")
+    elif tokens >= WARN_AT * point and hook.session.once("warned"):
+        _warn(hook, tokens, point)
+
+
+def _window(hook: Hook, tokens: int) -> int:
+    told = transcript.part(hook.payload, "context_window").get("context_window_size")
+    if isinstance(told, int) and told > 0:
+        return told
+    return fill.LARGE_WINDOW if tokens > fill.USUAL_WINDOW else fill.USUAL_WINDOW
+
+
+def _warn(hook: Hook, tokens: int, point: int) -> None:
+    from ctxlib.files import bundle
+
+    hook.for_user.append(
+        f"ctx: compaction is near ({tokens:,} of {point:,} tokens). Claude is asked to save."
+    )
+    name = "warning.minimal.md" if hook.layout.settings.get("minimal") else "warning.md"
+    hook.for_model.append(bundle.template(f"compaction/{name}").strip())
