@@ -9,12 +9,20 @@ from ctxlib.errors import CtxError
 SCRATCH_SUFFIX = ".ctx-tmp"
 
 
-def write(path: str | os.PathLike[str], data: bytes, *, durable: bool = True) -> None:
-    """Replace a file, keeping its mode. Derived files skip the flush with `durable=False`."""
-    folder, name = os.path.split(os.fspath(path))
-    scratch = os.path.join(folder, f".{name[:50]}.{os.urandom(4).hex()}{SCRATCH_SUFFIX}")
+def write(
+    path: str | os.PathLike[str], data: bytes, *, durable: bool = True, scratch: str = ""
+) -> None:
+    """Replace a file, keeping its mode. Derived files skip the flush with `durable=False`.
+
+    Whoever holds a lock can name the `scratch` file, so that a kill leaves nothing beside `path`.
+    """
+    folder, name = os.path.split(os.path.abspath(path))
     try:
-        os.makedirs(folder or ".", exist_ok=True)
+        os.makedirs(folder, exist_ok=True)
+        if not scratch or os.stat(os.path.dirname(scratch)).st_dev != os.stat(folder).st_dev:
+            scratch = os.path.join(folder, f".{name[:50]}.{os.urandom(4).hex()}{SCRATCH_SUFFIX}")
+        elif os.path.lexists(scratch):
+            os.unlink(scratch)
         with open(scratch, "xb") as file:
             if os.path.exists(path):
                 _inherit_mode(path, scratch)
@@ -24,7 +32,7 @@ def write(path: str | os.PathLike[str], data: bytes, *, durable: bool = True) ->
                 os.fsync(file.fileno())
         os.replace(scratch, path)
     except OSError as error:
-        if os.path.exists(scratch):
+        if os.path.exists(scratch) and os.access(os.path.dirname(scratch), os.W_OK):
             os.unlink(scratch)
         raise cannot_write(path, error) from error
 

@@ -13,23 +13,28 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _ATTEMPTS = 5
 
 
-def edit(path: Path, change: Callable[[str], str]) -> bool:
+def edit(path: Path, change: Callable[[str], str], scratch: str = "") -> bool:
     """Pass a file's text ("" if it is new) through `change`, and say whether it changed.
 
     Editors and sync tools take no lock, so `change` runs again if the file moved meanwhile.
     """
     for _ in range(_ATTEMPTS):
         data = decoding.read_bytes(path)
-        saved, encoding, mark = decoding.sniff(data)
-        before = decoding.plain_newlines(saved)
+        before = decoding.decode(data)
         after = change(before)
         if after == before:
             return False
-        result = _encode(_with_line_ends(saved, after), encoding, mark)
+        result = saved_like(data, after)
         if decoding.read_bytes(path) == data:
-            atomic.write(path, result)
+            atomic.write(path, result, scratch=scratch)
             return True
     raise Busy(f"{path} keeps changing under us. Nothing was written; try again in a moment.")
+
+
+def saved_like(data: bytes, text: str) -> bytes:
+    """`text` in the encoding and line ends of the bytes that it replaces."""
+    saved, encoding, mark = decoding.sniff(data)
+    return _encode(_with_line_ends(saved, text), encoding, mark)
 
 
 def append(text: str, addition: str) -> str:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import time
-import zlib
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,19 +39,11 @@ def overwrite(context: Context, path: Path, text: str) -> Replaced:
 
     def swapped(old: str) -> str:
         if old != text and not templates.is_untouched(old):
-            kept.append(keep(context, path, old))
+            kept.append(scaffold.keep_copy(vault, context.path("history"), path, old))
         return text
 
     vault.edit(path, swapped)
     return Replaced(path, kept[-1] if kept else None)
-
-
-def keep(context: Context, path: Path, text: str) -> Path:
-    """Put a file's text in the history. The checksum keeps two clones from sharing a name."""
-    stamp = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{zlib.crc32(text.encode()) & 0xFFFF:04x}"
-    copy = context.path("history") / f"{path.stem}-{stamp}.md"
-    scaffold.file(context.vault, copy, text)
-    return copy
 
 
 def blank(context: Context, key: str) -> str:

@@ -8,6 +8,8 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
+from pathlib import Path
 from typing import NamedTuple
 
 from ctxlib.errors import CtxError
@@ -76,6 +78,24 @@ def tasks(vault: Vault) -> list[Task]:
 
 def pending(vault: Vault) -> list[Task]:
     return [task for task in tasks(vault) if task.open]
+
+
+def inbox(vault: Vault) -> list[Path]:
+    """Any file dropped in the inbox counts."""
+    folder = vault.place("inbox")
+    found = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    return [path for path in found if "/." not in f"/{path.relative_to(folder).as_posix()}"]
+
+
+def health(vault: Vault) -> str:
+    """What waits, on one line; empty when nothing does."""
+    waiting, files = pending(vault), len(inbox(vault))
+    stages = Counter(task.stage for task in waiting)
+    said = [", ".join(f"{stage} {count}" for stage, count in stages.items())] if waiting else []
+    if oldest := min((task.date for task in waiting if task.date), default=""):
+        said.append(f"oldest from {oldest}")
+    said += [f"{task.stage}: {task.subject}" for task in waiting if task.stage == "docs"][:5]
+    return "; ".join([*said, *([f"inbox {files}"] if files else [])])
 
 
 def add(vault: Vault, stage: str, subject: str, context: str = "", note: str = "") -> Task:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+import zlib
 from pathlib import Path
 
 from ctxlib.files import bundle, markdown
@@ -12,6 +14,14 @@ from ctxlib.vault.vault import Vault
 def file(vault: Vault, path: Path, text: str) -> None:
     if text and not path.exists():
         vault.create(path, text)
+
+
+def keep_copy(vault: Vault, folder: Path, path: Path, text: str) -> Path:
+    """Keep a file's text before it is replaced. The checksum keeps two clones' names apart."""
+    stamp = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{zlib.crc32(text.encode()) & 0xFFFF:04x}"
+    copy = folder / f"{path.stem}-{stamp}.md"
+    file(vault, copy, text)
+    return copy
 
 
 def listed_folder(vault: Vault, folder: Path) -> None:

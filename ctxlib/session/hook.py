@@ -23,9 +23,10 @@ LOCK_PATIENCE = 0.5  # seconds
 class Hook:
     """The vault and the context open on first use: an idle hook needs neither."""
 
-    def __init__(self, event: str, root: str) -> None:
+    def __init__(self, event: str, root: str, capacity: int = 1) -> None:
         self.event = event
         self.root = root
+        self.capacity = capacity  # how many parts the registered commands can carry
         self.payload: dict[str, Any] = {}
         self.for_model: list[str] = []
         self.for_user: list[str] = []
@@ -78,15 +79,21 @@ class Hook:
 
 
 def run(event: str, handle: Callable[[Hook], object]) -> None:
-    """Answer the payload on stdin. Outside a project there is no answer and no file."""
+    """Answer the payload on stdin."""
+    if hook := handled(event, handle):
+        hook.attempt(_answer)
+
+
+def handled(event: str, handle: Callable[[Hook], object], capacity: int = 1) -> Hook | None:
+    """Outside a project there is no answer and no file."""
     root = find_root(os.environ.get("CLAUDE_PROJECT_DIR") or ".")
     if root is None or os.environ.get("CTX_DISABLE") == "1":
-        return
-    hook = Hook(event, root)
+        return None
+    hook = Hook(event, root, capacity)
     hook.attempt(_read_payload)
     if hook.payload:
         hook.attempt(handle, Hook.flag_own_writes)
-    hook.attempt(_answer)
+    return hook
 
 
 def answer(event: str, for_model: str, for_user: str = "", **fields: object) -> str:

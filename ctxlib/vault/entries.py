@@ -28,7 +28,12 @@ FILE_OF = {
 }
 BOXES = {"open": " ", "doing": "/", "blocked": "!", "done": "x", "dropped": "-"}
 CLOSED = frozenset({"done", "closed", "dropped", "superseded"})
-RISK_KINDS = ("value", "usability", "feasibility", "viability")
+RISK_KINDS = {
+    "value": "valu|valeur",
+    "usability": "usab|utilisab",
+    "feasibility": "feasib|faisab",
+    "viability": "viab",
+}
 FIELDS = (
     "why",
     "refs",
@@ -79,6 +84,12 @@ class Entry(NamedTuple):
             return _STATUS_OF_BOX.get(self.box.lower(), "open")
         usual = "open" if self.kind in ("todo", "contradiction", "risk") else "active"
         return self.fields.get("status", "").lower() or usual
+
+    @property
+    def risk_kind(self) -> str:
+        """From its field, or from the heading that a hand-built file groups it under."""
+        said = markdown.fold(self.fields.get("kind") or self.heading)
+        return next((kind for kind, signs in RISK_KINDS.items() if re.search(signs, said)), "")
 
     @property
     def closed(self) -> bool:

@@ -74,7 +74,7 @@ class Layout:
         return path
 
 
-def find_root(start: str) -> str | None:
+def find_root(start: str | os.PathLike[str]) -> str | None:
     """The nearest folder, from `start` upward, that ctx is installed in."""
     folder = os.path.abspath(start)
     while not os.path.isfile(os.path.join(folder, CONFIG)):
@@ -82,6 +82,17 @@ def find_root(start: str) -> str | None:
         if not name:
             return None
     return folder
+
+
+def require_root(start: str | os.PathLike[str]) -> str:
+    """The launcher names its project, for a model that has changed to a folder outside it."""
+    root = find_root(start) or find_root(os.environ.get("CTX_PROJECT") or start)
+    if root is None:
+        raise CtxError(
+            f"no {CONFIG} in {os.path.abspath(start)} or above it. "
+            "Go to your project, or set it up with `ctx install REPO`."
+        )
+    return root
 
 
 def is_within(path: str, folder: str) -> bool:

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import fnmatch
 import os
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -91,13 +92,14 @@ def fit(
     return [kept[index] for index in sorted(kept)], left_out
 
 
-def beginning(piece: Piece, chars: int, lines: int | None = None) -> Piece | None:
+def beginning(piece: Piece, chars: int, lines: int = sys.maxsize) -> Piece | None:
     """As much of a piece as fits, marked as cut."""
     mark = "\n[cut here: read the file for the rest]"
-    text = piece.text[: max(chars - len(piece.label) - len(mark) - 40, 0)]
-    rows = text.split("\n")
-    whole_rows = "\n".join(rows[:-1][: lines if lines is None else max(lines - 1, 0)])
-    head = whole_rows if len(whole_rows) >= _MIN_HEAD or lines == 0 or len(rows) > 3 else text
+    text = piece.text[: max(chars - len(piece.label) - 2 * len(mark), 0)]
+    head = "\n".join(text.split("\n")[: max(lines - 1, 0)])
+    last_break = head.rfind("\n")
+    if last_break >= _MIN_HEAD:
+        head = head[:last_break]
     return piece._replace(text=head + mark) if len(head) >= _MIN_HEAD else None
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from ctxlib.errors import CtxError
 from ctxlib.files import atomic, decoding, editing, locks
 from ctxlib.vault import schemas
-from ctxlib.vault.layout import CONFIG, FORMAT, Layout, find_root
+from ctxlib.vault.layout import CONFIG, FORMAT, Layout, require_root
 
 
 class Vault:
@@ -24,6 +24,7 @@ class Vault:
         self.patience = patience
         self.touched: set[Path] = set()  # files written, whose indexes are now stale
         self._locked = False
+        self._scratch = os.path.join(layout.place("cache"), "writing")
         found = schemas.violations("config", layout.settings, self.place("cache"))
         bad = {violation.field.partition(".")[0] for violation in found}
         valid = {key: value for key, value in layout.settings.items() if key not in bad}
@@ -32,13 +33,7 @@ class Vault:
 
     @classmethod
     def open(cls, start: str | Path = ".") -> Vault:
-        root = find_root(os.fspath(start))
-        if root is None:
-            raise CtxError(
-                f"no {CONFIG} in {os.path.abspath(start)} or above it. "
-                "Go to your project, or set it up with `ctx install REPO`."
-            )
-        return cls(Layout(root))
+        return cls(Layout(require_root(start)))
 
     @property
     def lang(self) -> str:
@@ -82,7 +77,7 @@ class Vault:
     def edit(self, path: Path, change: Callable[[str], str]) -> bool:
         """Change a file's text under the lock, creating it if need be. See `editing.edit`."""
         with self.writing():
-            changed = editing.edit(self.confine(path), change)
+            changed = editing.edit(self.confine(path), change, self._scratch)
         if changed:
             self.touched.add(path)
         return changed
@@ -93,7 +88,7 @@ class Vault:
             if path.exists():
                 raise CtxError(f"{self.relative(path)} already exists. Choose another name.")
             data = content.encode("utf-8", "replace") if isinstance(content, str) else content
-            atomic.write(self.confine(path), data)
+            atomic.write(self.confine(path), data, scratch=self._scratch)
         self.touched.add(path)
 
     @contextmanager

@@ -1,0 +1,46 @@
+"""`ctx close`: bring the books up to date, list what is pending, and commit the vault."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ctxlib.actions import commit
+from ctxlib.catalog.catalog import Catalog
+from ctxlib.knowledge import daily, evidence, indexes, mailbox, queue, review
+from ctxlib.knowledge.cards import index as card_index
+from ctxlib.session.checkpoint import handover
+from ctxlib.session.state import Session
+from ctxlib.vault import dates
+from ctxlib.vault.contexts import Context
+
+
+class Closed(NamedTuple):
+    pending: list[str]
+    checkpoint_due: bool
+    commit: commit.Commit
+
+
+def close(context: Context, session: Session | None, *, dry_run: bool = False) -> Closed:
+    vault = context.vault
+    due = not vault.minimal and daily.is_due(context)
+    if dry_run:
+        return Closed(_pending(context), due, commit.Commit(None, "this is a dry run"))
+    card_index.sync(vault)
+    indexes.rebuild(vault)
+    if session:
+        handover.closed(session)
+    made = commit.commit(vault, f"Save the context {context.name}, {dates.today()}")
+    return Closed(_pending(context), due, made)
+
+
+def _pending(context: Context) -> list[str]:
+    with Catalog.open(context.vault) as catalog:
+        to_review = review.due(catalog, context.name)
+    unreasoned = evidence.unreasoned(context, dates.today())
+    lines = {
+        "Today's decisions with no reason or no notes": ", ".join(each.id for each in unreasoned),
+        "Items to review (`ctx review`)": len(to_review),
+        "Queue": queue.health(context.vault),
+        "Mail not acknowledged": len(mailbox.waiting(context)),
+    }
+    return [f"{label}: {value}" for label, value in lines.items() if value]

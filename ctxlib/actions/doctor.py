@@ -1,0 +1,166 @@
+"""`ctx doctor`: is ctx working here, and if not, what to do."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import sqlite3
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from ctxlib.actions import rules
+from ctxlib.actions.install import launcher, registration, settings
+from ctxlib.errors import CtxError
+from ctxlib.files import atomic, decoding
+from ctxlib.session import client, failures
+from ctxlib.vault.layout import CONFIG, Layout
+from ctxlib.vault.vault import Vault
+
+MONOLITH_LINES = 200
+_REINSTALL = "Run `python3 install.py REPO` from a ctx checkout."
+_SAMPLES = {
+    "SessionStart": {"source": "startup"},
+    "UserPromptSubmit": {"prompt": "Where are we?"},
+    "UserPromptExpansion": {"command_name": "recall", "command_args": ""},
+    "PostToolUse": {"tool_name": "Skill", "tool_input": {"skill": "recall"}, "tool_use_id": "t"},
+    "PreCompact": {"trigger": "manual"},
+    "Stop": {"stop_hook_active": False},
+}
+
+
+class Finding(NamedTuple):
+    check: str
+    status: str  # "ok", "warning" or "fault"
+    message: str
+
+
+def examine(root: Path) -> list[Finding]:
+    checks = {
+        "runtime": _runtime,
+        "settings": _settings,
+        "hooks": _hooks,
+        "vault": _vault,
+        "schemas and budgets": _schemas_and_budgets,
+        "CLAUDE.md": _instructions,
+        "recent hook errors": _recent_errors,
+    }
+    findings = []
+    for name, check in checks.items():
+        try:
+            found = list(check(root))
+        except (CtxError, OSError) as error:
+            found = [("fault", str(error))]
+        findings += [Finding(name, *each) for each in found or [("ok", "")]]
+    return findings
+
+
+def _runtime(root: Path) -> Iterator[tuple[str, str]]:
+    if not shutil.which("sh"):
+        yield "fault", "hooks need `sh`. On Windows, install Git for Windows."
+    script = '. "$root/.claude/bin/find-runtime"; [ -x "$python" ] && [ -d "$hooks" ]'
+    if subprocess.run(
+        ["sh", "-c", script], env={"root": str(root)}, capture_output=True
+    ).returncode:
+        yield "fault", f"{launcher.POINTER} leads to no runtime on this machine. {_REINSTALL}"
+    with closing(sqlite3.connect(":memory:")) as database:
+        if ("ENABLE_FTS5",) not in database.execute("PRAGMA compile_options"):
+            yield "fault", "this Python's SQLite has no FTS5. Install with another Python."
+
+
+def _settings(root: Path) -> Iterator[tuple[str, str]]:
+    if client.setting(str(root), "disableAllHooks") or os.environ.get("CTX_DISABLE") == "1":
+        yield "fault", "hooks are off. Remove disableAllHooks or CTX_DISABLE to turn them on."
+    registered = _registered(root)
+    is_plugin = not (root / launcher.FOLDER / "ctx-hook").exists() and not registered
+    if is_plugin and (root / launcher.POINTER).exists():
+        return
+    minimal = bool(Layout(str(root)).settings.get("minimal"))
+    for event, groups in registration.hooks(minimal).items():
+        wanted = {hook["command"] for group in groups for hook in group["hooks"]}
+        if not wanted <= set(registered.get(event, [])):
+            yield "fault", f"the {event} hook is missing or out of date. {_REINSTALL}"
+
+
+def _registered(root: Path) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for name in (settings.SHARED, settings.LOCAL):
+        for event, groups in settings.read(root, name).get("hooks", {}).items():
+            hooks = (hook for group in groups for hook in group.get("hooks", []))
+            commands = [hook["command"] for hook in hooks if registration.is_ours(hook)]
+            found[event] = list(dict.fromkeys([*found.get(event, []), *commands]))
+    return {event: commands for event, commands in found.items() if commands}
+
+
+def _hooks(root: Path) -> Iterator[tuple[str, str]]:
+    """They run on a copy of the setup with an empty vault, so no real mailbox is emptied."""
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(scratch, "project")
+        shutil.copytree(root / launcher.FOLDER, copy / launcher.FOLDER)
+        shutil.copy(root / CONFIG, copy / CONFIG)
+        if (root / ".git").is_file():
+            shutil.copy(root / ".git", copy / ".git")
+        for event, commands in _registered(root).items():
+            answers = [_run(command, event, copy) for command in commands]
+            if told := next((each for each in answers if '"systemMessage"' in each), None):
+                yield "fault", f"{event}: {json.loads(told)['systemMessage']}"
+            elif event in ("SessionStart", "PreCompact") and not any(answers):
+                yield "fault", f"{event} printed nothing. {_REINSTALL}"
+
+
+def _run(command: str, event: str, project: Path) -> str:
+    scratch = str(project.parent)
+    session = f"doctor-{project.parent.name}"
+    payload = {"session_id": session, "transcript_path": f"{scratch}/none", "cwd": str(project)}
+    env = {"CLAUDE_PROJECT_DIR": str(project), "CTX_HOME": scratch, "TMPDIR": scratch}
+    inherited = {key: value for key, value in os.environ.items() if not key.startswith("CLAUDE")}
+    done = subprocess.run(
+        ["sh", "-c", command],
+        input=json.dumps({**payload, "hook_event_name": event, **_SAMPLES.get(event, {})}),
+        env={**inherited, **env},
+        capture_output=True,
+        encoding="utf-8",
+    )
+    return done.stdout
+
+
+def _vault(root: Path) -> Iterator[tuple[str, str]]:
+    vault = Vault(Layout(str(root)), patience=2)
+    with vault.writing():
+        for folder in filter(Path.is_dir, map(vault.place, ("vault", "contexts", "sessions"))):
+            atomic.write(folder / ".ctx-probe", b"can ctx write here?")
+            (folder / ".ctx-probe").unlink()
+    yield from ()
+
+
+def _schemas_and_budgets(root: Path) -> Iterator[tuple[str, str]]:
+    for problem in rules.of_setup(Vault(Layout(str(root)))):
+        status = "fault" if problem.severity == "error" else "warning"
+        yield status, f"{problem.path}:{problem.line}: {problem.message}"
+
+
+def _instructions(root: Path) -> Iterator[tuple[str, str]]:
+    for name in ("CLAUDE.md", ".claude/CLAUDE.md"):
+        text = decoding.read(root / name)
+        if text.count("\n") > MONOLITH_LINES or len(text) > MONOLITH_LINES * 100:
+            yield (
+                "warning",
+                (
+                    f"{name} is long ({len(text.splitlines())} lines, {len(text):,} characters) and is "
+                    "in every request. Keep it short, and move each rule to a CLAUDE.md in the "
+                    "subfolder that it concerns."
+                ),
+            )
+
+
+def _recent_errors(root: Path) -> Iterator[tuple[str, str]]:
+    since = time.strftime("%Y-%m-%d", time.localtime(time.time() - 7 * 24 * 3600))
+    latest = {each["cause"]: each for each in failures.recent(str(root)) if each["time"] >= since}
+    for record in list(latest.values())[-5:]:
+        where = f" Details: {failures.log(str(root))}" if record.get("traceback") else ""
+        yield "warning", f"{record['time']} {record['event']}: {record['message']}{where}"

@@ -1,0 +1,1 @@
+"""Installing ctx into a project, and taking it out."""

@@ -1,0 +1,94 @@
+"""`ctx install`: idempotent, and the way to upgrade too."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import NamedTuple
+
+from ctxlib.actions.install import config, ignoring, launcher, settings, skills, summary, wiring
+from ctxlib.actions.install.options import Options
+from ctxlib.actions.install.plan import Plan
+from ctxlib.errors import CtxError
+from ctxlib.files import atomic, bundle, git, jsonfile
+from ctxlib.knowledge import contexts, indexes, scaffold
+from ctxlib.session import active
+from ctxlib.vault import skills as vault_skills
+from ctxlib.vault.contexts import DEFAULT, Context, names
+from ctxlib.vault.layout import CONFIG, PLACES, Layout
+from ctxlib.vault.vault import Vault
+
+DEMO_SKILL = "linkedin_post"
+
+
+class Installed(NamedTuple):
+    layout: Layout
+    changes: list[str]
+    summary: list[str]
+
+
+def install(repo: Path, options: Options) -> Installed:
+    root = repo.resolve()
+    if not root.is_dir() and not options.demo:
+        raise CtxError(f"no folder at {root}. Create the project first, or check the path.")
+    layout, adopted = config.decide(root, options)
+    plan = _plan(root, layout, options)
+    # With --local, a vault that git tracks is a teammate's, and gets no file from us.
+    shared = layout.settings.get("local") and git.tracks(root, Path(layout.place("contexts")))
+    if not options.dry_run:
+        plan.apply()
+        _prepare_vault(Vault(layout), options, lay_out=not shared)
+    return Installed(layout, plan.listing(), summary.of(layout, options, adopted, plan))
+
+
+def hidden_places(layout: Layout) -> list[Path]:
+    """What `--local` and `--private` keep from git: the vault, or our folders in an adopted one."""
+    root, home = Path(layout.root), Path(layout.place("vault"))
+    if not (layout.settings.get("local") or layout.settings.get("private")):
+        return []
+    places = [home] if home != root else sorted({Path(layout.place(key)) for key in PLACES})
+    return [place for place in places if place != root and not git.tracks(root, place)]
+
+
+def _plan(root: Path, layout: Layout, options: Options) -> Plan:
+    local = bool(layout.settings.get("local"))
+    plan = Plan(root, local)
+    if jsonfile.read(root / CONFIG) != layout.settings:
+        plan.write(CONFIG, jsonfile.restyle(layout.settings, plan.read(CONFIG)))
+    wanted = list(skills.MINIMAL) if layout.settings.get("minimal") else vault_skills.ours()
+    copied = skills.copy(plan, [] if options.plugin else wanted)
+    if options.demo and not plan.read(demo := f"{vault_skills.FOLDER}/{DEMO_SKILL}/SKILL.md"):
+        plan.write(demo, bundle.template(f"skill/{DEMO_SKILL}.md"))
+    launcher.write(plan, plugin=options.plugin)
+    from_plugin = [vault_skills.PLUGIN_PREFIX + name for name in wanted]
+    wiring.connect(plan, layout, from_plugin if options.plugin else copied, options)
+    of_this_machine = [settings.LOCAL, launcher.POINTER, launcher.RECEIPT]
+    if local:
+        scripts = (f"{launcher.FOLDER}/{name}" for name in (*launcher.SCRIPTS, ".gitattributes"))
+        folders = (f"{vault_skills.FOLDER}/{name}" for name in [*copied, DEMO_SKILL])
+        ours = [CONFIG, *of_this_machine, *scripts, *folders]
+        ours += [settings.MCP] * ('"ctx"' in plan.read(settings.MCP) or options.mcp)
+        ignoring.exclude(plan, [*(root / name for name in ours), *hidden_places(layout)])
+    else:
+        ignoring.share(plan, of_this_machine)
+        ignoring.exclude(plan, hidden_places(layout))
+    return plan
+
+
+def _prepare_vault(vault: Vault, options: Options, *, lay_out: bool) -> None:
+    if vault.config["private"] and not (vault.home / ".git").exists():
+        vault.home.mkdir(parents=True, exist_ok=True)
+        if not (made := git.run(vault.home, "init", "-q")).ok:
+            raise CtxError(f"the vault has no repository yet: {made.error}. Mend it and retry.")
+    if vault.minimal:
+        return
+    if lay_out:
+        scaffold.shared_folders(vault)
+        if not Context(vault, names(vault)[0]).folder.exists():
+            contexts.create(vault, DEFAULT)
+    atomic.make_ignored_folder(vault.place("sessions"))
+    if options.demo:
+        from ctxlib.actions import demo
+
+        demo.add(vault)
+        active.choose(Context(vault, "demo"), None)
+    indexes.rebuild(vault)

@@ -1,0 +1,24 @@
+"""What the user asked of an install."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Options(NamedTuple):
+    """None and False keep what an earlier install chose."""
+
+    vault: str | None = None
+    paths: tuple[tuple[str, str], ...] = ()
+    lang: str | None = None
+    minimal: bool | None = None
+    local: bool = False
+    private: bool = False
+    plugin: bool = False
+    semantic: bool = False
+    demo: bool = False
+    mcp: bool = False
+    statusline: bool = False
+    builtin_memory: bool = False
+    originals_in_git: bool | None = None
+    dry_run: bool = False

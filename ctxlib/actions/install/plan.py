@@ -1,0 +1,69 @@
+"""An install is planned whole before it writes, so a refusal or a dry run changes nothing."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from ctxlib.errors import CtxError
+from ctxlib.files import atomic, decoding, git
+from ctxlib.vault.layout import is_within
+
+
+class Plan:
+    """With `local`, files that git tracks are left as they are."""
+
+    def __init__(self, root: Path, local: bool = False) -> None:
+        self.root = root
+        self.changes: dict[Path, bytes | None] = {}  # None removes the file
+        self.notes: list[str] = []
+        self._executable: set[Path] = set()
+        listed = git.run(root, "ls-files", "--", ".claude", ".mcp.json").output if local else ""
+        self.tracked = {root / name for name in listed.splitlines()}
+
+    def read(self, name: str | Path) -> str:
+        return decoding.read(self.root / name)
+
+    def write(self, name: str | Path, content: str | bytes, *, executable: bool = False) -> None:
+        data = content.encode() if isinstance(content, str) else content
+        path = self.root / name
+        runs = not executable or os.access(path, os.X_OK)
+        if not (path.is_file() and path.read_bytes() == data and runs):
+            self._change(path, data)
+            self._executable |= {path} if executable else set()
+
+    def remove(self, name: str | Path) -> None:
+        if (self.root / name).is_file():
+            self._change(self.root / name, None)
+
+    def apply(self) -> None:
+        for path, data in self.changes.items():
+            if data is None:
+                path.unlink()
+                self._prune(path.parent)
+            else:
+                atomic.write(path.resolve(), data)
+                if path in self._executable:
+                    path.chmod(0o755)
+
+    def listing(self) -> list[str]:
+        verbs = {path: "remove" if data is None else "write" for path, data in self.changes.items()}
+        return [f"{verb} {os.path.relpath(path, self.root)}" for path, verb in verbs.items()]
+
+    def _change(self, path: Path, data: bytes | None) -> None:
+        if is_within(str(path), str(self.root / ".claude")) and not is_within(
+            os.path.realpath(path), str(self.root)
+        ):
+            raise CtxError(
+                f"{path} is a link that leads outside the project, so nothing was changed. "
+                "Replace it with a real file or folder."
+            )
+        if path not in self.tracked:
+            self.changes[path] = data
+
+    def _prune(self, folder: Path) -> None:
+        with suppress(OSError):  # the first folder that still holds something ends it
+            while is_within(str(folder), str(self.root / ".claude")):
+                folder.rmdir()
+                folder = folder.parent

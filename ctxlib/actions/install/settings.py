@@ -1,0 +1,129 @@
+"""Editing Claude Code's settings files: our entries come and go, and all else stays."""
+
+from __future__ import annotations
+
+import base64
+import copy
+import json
+from pathlib import Path
+from typing import Any
+
+from ctxlib.actions.install import registration
+from ctxlib.actions.install.plan import Plan
+from ctxlib.errors import CtxError
+from ctxlib.files import decoding, editing, jsonfile
+
+SHARED = ".claude/settings.json"
+LOCAL = ".claude/settings.local.json"
+MCP = ".mcp.json"
+
+Json = dict[str, Any]
+
+
+class Settings:
+    """One file. Its `receipt` keeps what we added and the bytes it had before, for uninstall."""
+
+    def __init__(self, plan: Plan, name: str, receipts: Json) -> None:
+        self.plan, self.name = plan, name
+        self.found = read(plan.root, name)
+        self.value = copy.deepcopy(self.found)
+        self.had_hooks = self._remove_hooks()
+        if name not in receipts:
+            saved = decoding.read_bytes(plan.root / name)
+            existed = (plan.root / name).exists() and not self.had_hooks
+            receipts[name] = {"before": base64.b64encode(saved).decode() if existed else None}
+        self.receipt: Json = receipts[name]
+
+    def add_hooks(self, events: dict[str, list[Json]]) -> None:
+        """Ours go back where they stood, so that a second install changes nothing."""
+        hooks = self.value.setdefault("hooks", {})
+        for event, groups in events.items():
+            old = self.found.get("hooks", {}).get(event, [])
+            at = next((at for at, group in enumerate(old) if _ours(group)), len(old))
+            hooks.setdefault(event, [])[at:at] = groups
+
+    def set_rules(self, rules: dict[str, list[str]]) -> None:
+        """A rule that the user already had stays theirs."""
+        added = self.receipt.setdefault("rules", {})
+        for kind, wanted in rules.items():
+            present = self.value.get("permissions", {}).get(kind, [])
+            ours = added.get(kind, wanted if self.had_hooks else [])
+            kept = [rule for rule in present if rule in wanted or rule not in ours]
+            added[kind] = [rule for rule in wanted if rule in ours or rule not in present]
+            if merged := [*kept, *(rule for rule in wanted if rule not in kept)]:
+                self.value.setdefault("permissions", {})[kind] = merged
+            elif present:
+                self.value["permissions"][kind] = []
+
+    def set_key(self, key: str, value: object) -> None:
+        """Set a top-level key, and remember what it replaced."""
+        if self.value.get(key) != value:
+            self.receipt.setdefault("keys", {}).setdefault(key, self.value.get(key))
+            self.value[key] = value
+
+    def restore_keys(self) -> None:
+        for key, before in self.receipt.get("keys", {}).items():
+            self.value[key] = before
+            if before is None:
+                del self.value[key]
+
+    def save(self) -> None:
+        saved = base64.b64decode(self.receipt["before"] or "")
+        before = json.loads(decoding.decode(saved).strip() or "{}")
+        value = _pruned(self.value, before)
+        if value == self.found:
+            return
+        if value == before and self.receipt["before"] is None:
+            self.plan.remove(self.name)
+        elif value == before:
+            self.plan.write(self.name, saved)
+        else:
+            data = decoding.read_bytes(self.plan.root / self.name)
+            text = jsonfile.restyle(value, decoding.decode(data))
+            self.plan.write(self.name, editing.saved_like(data, text))
+
+    def _remove_hooks(self) -> bool:
+        found = False
+        for groups in self.value.get("hooks", {}).values():
+            for group in [each for each in groups if _ours(each)]:
+                group["hooks"] = [hook for hook in group["hooks"] if not registration.is_ours(hook)]
+                found = True
+                if not group["hooks"]:
+                    groups.remove(group)
+        return found
+
+
+def _ours(group: Json) -> bool:
+    return any(map(registration.is_ours, group.get("hooks", [])))
+
+
+def _pruned(value: Json, before: Json) -> Json:
+    """Without the containers that only we needed."""
+    value = copy.deepcopy(value)
+    for key in {"hooks", "permissions", "mcpServers"} & value.keys():
+        had = before.get(key, {})
+        value[key] = {name: each for name, each in value[key].items() if each != [] or name in had}
+        if not value[key] and key not in before:
+            del value[key]
+    return value
+
+
+def read(root: Path, name: str) -> Json:
+    """A settings file, refused unless the parts that we edit have their documented shape."""
+    settings = jsonfile.read(root / name)
+
+    def refuse(field: str, shape: str) -> CtxError:
+        return CtxError(f"{name}: {field} must be {shape}. Mend it; nothing was changed.")
+
+    for key in ("hooks", "permissions", "mcpServers"):
+        if not isinstance(settings.get(key, {}), dict):
+            raise refuse(key, "an object")
+    for kind in ("allow", "ask"):
+        if not isinstance(settings.get("permissions", {}).get(kind, []), list):
+            raise refuse(f"permissions.{kind}", "a list")
+    for event, groups in settings.get("hooks", {}).items():
+        if not isinstance(groups, list) or not all(
+            isinstance(group, dict) and isinstance(group.get("hooks", []), list) for group in groups
+        ):
+            raise refuse(f"hooks.{event}", 'a list of {"hooks": [...]}')
+    return settings

@@ -1,0 +1,63 @@
+"""Copying our skills. Each copy is stamped, so that any later install can tell if it was edited."""
+
+from __future__ import annotations
+
+import re
+import zlib
+
+from ctxlib.actions.install.plan import Plan
+from ctxlib.files import bundle
+from ctxlib.vault import skills
+
+MINIMAL = ("recall", "remember")
+
+# A YAML comment, which the model never sees.
+_STAMP = re.compile(r"^# ctx [0-9a-f]{8}: .*\n", re.MULTILINE)
+
+
+def copy(plan: Plan, wanted: list[str]) -> list[str]:
+    """Plan the copies, and return the names that our skills answer to."""
+    theirs = {
+        name
+        for skill in skills.installed(plan.root)
+        if not _STAMP.search(plan.read(skill.path))
+        for name in (skill.name, str(skill.meta.get("name")))
+    }
+    renamed = set(wanted) & theirs
+    names = [skills.CLASH_PREFIX * (name in renamed) + name for name in wanted]
+    for name, local in zip(wanted, names, strict=True):
+        text = (bundle.folder("skills") / name / "SKILL.md").read_text(encoding="utf-8")
+        text = skills.with_local_names(text, renamed).replace(f"name: {name}", f"name: {local}", 1)
+        if name in renamed:
+            plan.notes.append(f"Your own /{name} is kept. Ours is /{local}.")
+        place(plan, local, stamped(text))
+    remove(plan, keep=names)
+    return names
+
+
+def place(plan: Plan, name: str, text: str) -> None:
+    path = f"{skills.FOLDER}/{name}/SKILL.md"
+    current = plan.read(path)
+    if current and not _is_pristine(current):
+        plan.notes.append(f"Your edited /{name} is kept. Delete {path} to get ours.")
+    elif current != text:
+        plan.write(path, text)
+
+
+def remove(plan: Plan, keep: list[str]) -> None:
+    for skill in skills.installed(plan.root):
+        text = plan.read(skill.path)
+        if skill.name not in keep and _STAMP.search(text):
+            if _is_pristine(text):
+                plan.remove(skill.path)
+            else:
+                plan.notes.append(f"Your edited /{skill.name} is kept.")
+
+
+def stamped(text: str) -> str:
+    stamp = f"# ctx {zlib.crc32(text.encode()):08x}: upgrades keep this file once you edit it\n"
+    return text.replace("---\n", f"---\n{stamp}", 1)
+
+
+def _is_pristine(text: str) -> bool:
+    return stamped(_STAMP.sub("", text, count=1)) == text

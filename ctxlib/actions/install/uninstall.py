@@ -1,0 +1,31 @@
+"""`ctx uninstall`: takes out what the installer added, and leaves the vault."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from ctxlib.actions.install import ignoring, install, launcher, skills, wiring
+from ctxlib.actions.install.plan import Plan
+from ctxlib.vault import skills as vault_skills
+from ctxlib.vault.layout import CONFIG, FORMAT, Layout
+
+_USUAL = {"format": FORMAT, "vault": "vault", "lang": "en", "minimal": True, "local": True}
+
+
+def uninstall(layout: Layout, dry_run: bool = False) -> Plan:
+    plan = Plan(Path(layout.root), local=bool(layout.settings.get("local")))
+    ours = vault_skills.ours()
+    wiring.disconnect(plan, layout, [*ours, *(vault_skills.CLASH_PREFIX + name for name in ours)])
+    skills.remove(plan, keep=[])
+    launcher.remove(plan)
+    ignoring.share(plan, [])
+    hidden = [place for place in install.hidden_places(layout) if place.exists()]
+    if all(_USUAL.get(key) == value for key, value in layout.settings.items()):
+        plan.remove(CONFIG)
+    else:
+        plan.notes.append(f"{CONFIG} is kept: it describes the vault.")
+        hidden += [plan.root / CONFIG] if layout.settings.get("local") else []
+    ignoring.exclude(plan, hidden)
+    if not dry_run:
+        plan.apply()
+    return plan

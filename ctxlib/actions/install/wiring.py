@@ -1,0 +1,82 @@
+"""Wiring a project to Claude Code, and undoing it: settings, MCP server and status line."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from ctxlib.actions.install import launcher, registration
+from ctxlib.actions.install.options import Options
+from ctxlib.actions.install.plan import Plan
+from ctxlib.actions.install.settings import LOCAL, MCP, SHARED, Json, Settings
+from ctxlib.errors import CtxError
+from ctxlib.files import jsonfile
+from ctxlib.session import client
+from ctxlib.vault.layout import Layout
+
+_SERVER = {"command": "sh", "args": ["-c", registration.LAUNCHER + "mcp"]}
+_STATUS_LINE = {"type": "command", "command": registration.LAUNCHER + "statusline"}
+
+
+def connect(plan: Plan, layout: Layout, skills: list[str], options: Options) -> None:
+    """Hooks go in both files: from a subfolder the client reads only the local one."""
+    if {plan.root / LOCAL, plan.root / MCP if options.mcp else None} & plan.tracked:
+        raise CtxError(
+            f"git tracks {LOCAL} or {MCP}, which --local would have to change. "
+            "Untrack it with `git rm --cached`, or install without --local."
+        )
+    receipts = _receipts(plan)
+    local = Settings(plan, LOCAL, receipts)
+    files = [local] if layout.settings.get("local") else [Settings(plan, SHARED, receipts), local]
+    jsonfile.read(plan.root / SHARED)  # a file that the client cannot read is worth a refusal too
+    with_mcp = options.mcp or MCP in receipts
+    for each in files:
+        allow = registration.allow(layout, skills, absolute=each is local)
+        each.set_rules({"allow": allow + ["mcp__ctx"] * with_mcp, "ask": registration.ASK})
+        if not options.plugin:
+            each.add_hooks(registration.hooks(bool(layout.settings.get("minimal"))))
+    if options.builtin_memory or "autoMemoryDirectory" in local.receipt.get("keys", {}):
+        local.set_key("autoMemoryDirectory", layout.place("memory"))
+    if options.statusline:
+        _add_status_line(plan, local)
+    if options.mcp:
+        files.append(_add_server(plan, local, receipts))
+    for each in files:
+        each.save()
+    plan.write(launcher.RECEIPT, jsonfile.dumps(receipts))
+
+
+def disconnect(plan: Plan, layout: Layout, skills: list[str]) -> None:
+    receipts = _receipts(plan)
+    for name in (SHARED, LOCAL, MCP):
+        settings = Settings(plan, name, receipts)
+        if settings.had_hooks:  # a teammate's install left no receipt here
+            allow = [*registration.allow(layout, skills, absolute=name == LOCAL), "mcp__ctx"]
+            settings.receipt.setdefault("rules", {"allow": allow, "ask": registration.ASK})
+        settings.set_rules({"allow": [], "ask": []})
+        settings.restore_keys()
+        if settings.value.get("mcpServers", {}).get("ctx") == _SERVER:
+            del settings.value["mcpServers"]["ctx"]
+        settings.save()
+
+
+def _receipts(plan: Plan) -> Json:
+    try:
+        return jsonfile.read(plan.root / launcher.RECEIPT)
+    except CtxError:
+        return {}
+
+
+def _add_status_line(plan: Plan, local: Settings) -> None:
+    if client.setting(str(plan.root), "statusLine") in (None, _STATUS_LINE):
+        local.set_key("statusLine", _STATUS_LINE)
+    else:
+        plan.notes.append("Your status line is kept. It can call `.claude/bin/ctx statusline`.")
+
+
+def _add_server(plan: Plan, local: Settings, receipts: Json) -> Settings:
+    servers = Settings(plan, MCP, receipts)
+    if servers.value.setdefault("mcpServers", {}).setdefault("ctx", _SERVER) != _SERVER:
+        plan.notes.append(f"Your own server named ctx in {Path(MCP).name} is kept.")
+    enabled = local.value.get("enabledMcpjsonServers", [])
+    local.set_key("enabledMcpjsonServers", list(dict.fromkeys([*enabled, "ctx"])))
+    return servers

@@ -1,0 +1,72 @@
+"""`ctx card`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ctxlib.cli.common import Call, command, text_source
+from ctxlib.knowledge.cards import builtin, index, writing
+from ctxlib.session import builtin_memory
+from ctxlib.vault import cards, dates
+
+card_command = click.Group("card", help="Keep facts and corrections that are written nowhere else.")
+
+body = click.option("--body", metavar="TEXT", help="Feedback needs **Why:** and **How to apply:**.")
+pinned = click.option("--pin/--unpin", "pinned", default=None, help="Always list it in the brief.")
+
+
+@command(card_command, context=False)
+@click.argument("name")
+@click.option("--type", type=click.Choice(cards.TYPES), required=True)
+@click.option("--description", metavar="TEXT", required=True, help="One line, for the index.")
+@body
+@pinned
+@click.option("--force", is_flag=True, help="Add it even if a card covers the subject.")
+@text_source("body")
+def card_add(call: Call, name: str, force: bool, **fields: Any) -> None:
+    """Write one fact as a card."""
+    _report(call, writing.add(call.vault, name, writing.Fields(**fields), force=force))
+
+
+@command(card_command, context=False)
+@click.argument("name")
+@click.option("--type", type=click.Choice(cards.TYPES))
+@click.option("--description", metavar="TEXT", help="One line, for the index.")
+@body
+@pinned
+@text_source("body", required=False)
+def card_update(call: Call, name: str, **fields: Any) -> None:
+    """Revise a card. With no option, record that it is still true today."""
+    _report(call, writing.update(call.vault, name, writing.Fields(**fields)))
+
+
+@command(card_command, context=False)
+def card_list(call: Call) -> None:
+    """List the cards, the oldest first."""
+    found = sorted(index.live(call.vault).values(), key=lambda card: card.date)
+    folder = call.vault.relative(call.vault.place("memory"))
+    rows = [
+        {"id": card.file.removesuffix(".md"), "path": f"{folder}/{card.file}"}
+        | {key: getattr(card, key) for key in ("type", "description", "date", "pinned")}
+        for card in found
+    ]
+    lines = (f"{r['id']} ({r['type']}, {dates.age(r['date'])}): {r['description']}" for r in rows)
+    call.say({"cards": rows}, "\n".join(lines) or "No card yet.")
+
+
+@command(card_command, context=False)
+@click.argument("folder", metavar="[DIR]", type=Path, required=False)
+def card_import(call: Call, folder: Path | None) -> None:
+    """Copy cards from Claude Code's built-in memory for this project, or from DIR."""
+    source = folder or builtin_memory.folder(call.vault)
+    paths = [call.vault.relative(path) for path in builtin.import_from(call.vault, source)]
+    call.say({"imported": paths}, "\n".join([f"Imported {len(paths)} from {source}", *paths]))
+
+
+def _report(call: Call, written: writing.Written) -> None:
+    call.created(written.path.stem, written.path, warnings=written.warnings)
+    for warning in written.warnings:
+        call.warn(warning)

@@ -1,0 +1,106 @@
+"""Commands that file entries and change the state of items."""
+
+from __future__ import annotations
+
+import click
+
+from ctxlib.catalog.catalog import Catalog
+from ctxlib.cli.common import Call, comma_list, command, text_source
+from ctxlib.files import bundle, markdown
+from ctxlib.knowledge import entries, lifecycle
+from ctxlib.vault import dates
+from ctxlib.vault.entries import BOXES, FILE_OF, RISK_KINDS
+
+item_id = click.argument("item", metavar="ID")
+why = click.option("--why", metavar="TEXT", help="The reason.")
+refs = click.option(
+    "--refs", metavar="ID,ID", multiple=True, callback=comma_list, help="What it rests on."
+)
+risk_kind = click.option("--kind", type=click.Choice(list(RISK_KINDS)), help="For a risk.")
+side = click.option("--side", type=click.Choice(["in", "out"]), help="For a scope entry.")
+
+
+@command()
+@click.argument("entry_kind", metavar="KIND", type=click.Choice(list(FILE_OF)))
+@click.argument("text", required=False)
+@why
+@refs
+@risk_kind
+@side
+@text_source("text")
+def add_command(
+    call: Call, entry_kind: str, text: str, refs: list[str], **options: str | None
+) -> None:
+    """File an entry. KIND is directive, decision, contradiction, risk, todo, scope or term."""
+    fields = {key: value or "" for key, value in options.items()} | {"refs": _cited(call, refs)}
+    lifecycle.check_fields(entry_kind, fields)
+    filed = entries.add(call.context, entry_kind, text, **fields)
+    verb = "filed" if filed.new else "was already filed"
+    lines = [f"{filed.id} {verb} in {call.context.name}: {markdown.one_line(text, 80)}"]
+    if entry_kind == "decision" and not (fields["why"] and refs):
+        lines.append(bundle.template("brief/reason.md", id=filed.id).strip())
+    call.created(filed.id, filed.path, "\n".join(lines), new=filed.new)
+
+
+@command()
+@item_id
+@click.option("--text", help="The new text, or a file's new title.")
+@why
+@refs
+@click.option("--status", type=click.Choice([*BOXES, "active", "closed"]))
+@click.option("--resolution", metavar="TEXT", help="How it was settled.")
+@risk_kind
+@side
+@click.option("--eases", metavar="TEXT", help="Evidence, dated today, that eases a risk.")
+@click.option("--worsens", metavar="TEXT", help="Evidence, dated today, that worsens a risk.")
+@text_source("text", required=False)
+def update_command(call: Call, item: str, refs: list[str], **options: str | None) -> None:
+    """Change an item. What is given replaces what it had; the journal keeps the old."""
+    changes = {key: value for key, value in options.items() if value is not None}
+    said = [f"{way}: {changes.pop(way)}" for way in ("eases", "worsens") if way in changes]
+    changes |= {"evidence": f"{dates.today()} {'; '.join(said)}"} if said else {}
+    changes |= {"refs": _cited(call, refs)} if refs else {}
+    if not changes or not changes.get("text", "kept").strip():
+        raise click.UsageError("Say what changes, such as --text, --why, --refs or --status.")
+    _report(call, lifecycle.update(call.context, item, changes))
+
+
+@command()
+@item_id
+@click.option("--why", "--resolution", metavar="TEXT", help="Required for a contradiction.")
+def done_command(call: Call, item: str, why: str | None) -> None:
+    """Tick a todo, or close another entry with its resolution."""
+    _report(call, lifecycle.end(call.context, item, "done", why))
+
+
+@command()
+@item_id
+@why
+def drop_command(call: Call, item: str, why: str | None) -> None:
+    """Retire an entry, note or card: out of indexes and search, still on disk."""
+    _report(call, lifecycle.end(call.context, item, "dropped", why))
+
+
+@command()
+@click.argument("old")
+@click.argument("new")
+@why
+def supersede_command(call: Call, old: str, new: str, why: str | None) -> None:
+    """Replace an item by another. The old id stays, and points to the new."""
+    _report(call, lifecycle.supersede(call.context, old, new, why))
+
+
+def _cited(call: Call, refs: list[str]) -> str:
+    if not refs:
+        return ""
+    from ctxlib.knowledge import evidence
+
+    with Catalog.open(call.vault) as catalog:
+        found = [evidence.citable(catalog, call.context, ref) for ref in refs]
+    return ", ".join(lifecycle.reference(item, call.context.name) for item in found)
+
+
+def _report(call: Call, changed: lifecycle.Changed) -> None:
+    where = call.vault.relative(changed.path)
+    data = {"id": changed.id, "path": where, "status": changed.status}
+    call.say(data, f"{changed.id} saved ({changed.status}) in {where}")

@@ -1,0 +1,101 @@
+"""Commands that keep a mission's memory: living texts, journal, mailbox, checkpoints."""
+
+from __future__ import annotations
+
+import click
+
+from ctxlib.cli.common import Call, command, text_source
+from ctxlib.knowledge import daily, journal, living, mailbox
+
+text_argument = click.argument("text", required=False)
+
+
+@command()
+@click.argument("key", type=click.Choice(living.KEYS))
+@text_argument
+@text_source("text")
+def set_command(call: Call, key: str, text: str) -> None:
+    """Replace one of the living texts. The old one is kept in 05_memory/history/."""
+    _report(call, key, living.replace(call.context, key, text))
+
+
+@command()
+@text_argument
+@text_source("text")
+def journal_command(call: Call, text: str) -> None:
+    """Append to today's journal."""
+    path = journal.write(call.context, text)
+    call.created(f"journal/{path.stem}", path)
+
+
+@command()
+@text_argument
+@click.option("--ack", is_flag=True, help="Mark the mail that was shown as handled.")
+@text_source("text", required=False)
+def offline_command(call: Call, text: str | None, ack: bool) -> None:
+    """Leave a message for the next session, or acknowledge mail."""
+    if ack == (text is not None):
+        raise click.UsageError("Give either a message or --ack.")
+    if text is not None:
+        call.created("offline", mailbox.post(call.context, text), "The next start will show it.")
+        return
+    from ctxlib.session import mail
+
+    handled = mail.acknowledge(call.context, call.session)
+    left = len(mailbox.waiting(call.context)) + bool(mailbox.uncollected(call.context))
+    rest = f" Not shown yet, so still waiting: {left}." if left else ""
+    call.say({"acknowledged": handled, "waiting": left}, f"Acknowledged: {len(handled)}.{rest}")
+
+
+@command()
+@text_argument
+@click.option(
+    "--daily", "is_daily", is_flag=True, help="Write the mission's checkpoint of the day."
+)
+@text_source("text")
+def checkpoint_command(call: Call, text: str, is_daily: bool) -> None:
+    """Save the active task, its specifics and what remains, to outlive compaction."""
+    if is_daily:
+        written = daily.write(call.context, text)
+        _report(call, f"checkpoint/{written.path.stem}", written)
+        return
+    from ctxlib.session import state
+    from ctxlib.session.checkpoint import last
+
+    session = call.session or state.Session(call.vault.layout, "terminal")
+    call.created("checkpoint", last.save(call.context, session, text))
+
+
+@command()
+def tidy_command(call: Call) -> None:
+    """Number entries typed by hand, and move closed ones to the archive."""
+    from ctxlib.actions.tidy import tidy
+
+    done = tidy(call.context)
+    where = call.vault.relative(call.context.path("archive"))
+    lines = [
+        f"{verb.capitalize()}: {', '.join(ids)}" for verb, ids in done._asdict().items() if ids
+    ]
+    call.say({**done._asdict(), "path": where}, "\n".join(lines) or "Nothing to tidy.")
+
+
+@command()
+@click.option("--dry-run", is_flag=True, help="Only list what is pending and due.")
+def close_command(call: Call, dry_run: bool) -> None:
+    """Rebuild indexes, list what is pending, and commit the vault's paths. It never pushes."""
+    from ctxlib.actions.close import close
+
+    pending, due, (commit, reason) = close(call.context, call.session, dry_run=dry_run)
+    call.vault.touched.clear()
+    lines = [*pending, f"A daily checkpoint is {'due' if due else 'not due'}."]
+    if not dry_run:
+        lines.append(f"Committed {commit}." if commit else f"All is saved. No commit: {reason}")
+    data = {"pending": pending, "checkpoint_due": due, "commit": commit, "reason": reason}
+    call.say(data, "\n".join(lines))
+
+
+def _report(call: Call, name: str, replaced: living.Replaced) -> None:
+    previous = replaced.previous and call.vault.relative(replaced.previous)
+    kept = f" (the old text is in {previous})" if previous else ""
+    text = f"Saved in {call.vault.relative(replaced.path)}{kept}"
+    call.created(name, replaced.path, text, previous=previous)

@@ -1,0 +1,101 @@
+"""Commands that set ctx up and look after it."""
+
+from __future__ import annotations
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ctxlib.cli.common import Call, command
+from ctxlib.vault import layout
+
+
+def _pairs(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> Any:
+    pairs = [value.partition("=")[::2] for value in values]
+    if any(key not in layout.PLACES or not folder for key, folder in pairs):
+        raise click.BadParameter(f"write KEY=DIR, with a KEY among {', '.join(layout.PLACES)}.")
+    return tuple(pairs)
+
+
+@command(context=False)
+@click.argument("repo", type=Path)
+@click.option("--vault", metavar="DIR", help="The vault's folder, from REPO; . adopts REPO itself.")
+@click.option(
+    "--path",
+    "paths",
+    metavar="KEY=DIR",
+    multiple=True,
+    callback=_pairs,
+    help="Use a folder of the vault for notes, maps, contexts, self...",
+)
+@click.option("--lang", type=click.Choice(["en", "fr"]), help="The language of the templates.")
+@click.option("--minimal/--full", default=None, help="Only compaction safety and cards, or all.")
+@click.option("--local", is_flag=True, help="Touch nothing that git tracks or shows.")
+@click.option("--private", is_flag=True, help="Keep the vault in a git repository of its own.")
+@click.option("--plugin", is_flag=True, help="Leave hooks and skills to the ctx plugin.")
+@click.option("--semantic", is_flag=True, help="Add local embeddings to search.")
+@click.option("--demo", is_flag=True, help="Add a small worked mission.")
+@click.option("--mcp", is_flag=True, help="Register the read-only MCP server.")
+@click.option("--statusline", is_flag=True, help="Add a status line, unless you have one.")
+@click.option("--builtin-memory", is_flag=True, help="Point Claude Code's own memory at memory/.")
+@click.option(
+    "--originals-in-git/--no-originals-in-git",
+    default=None,
+    help="Whether git sees the originals of sources.",
+)
+@click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
+@click.option("--show", is_flag=True, help="Then print what the model will be given.")
+def install_command(call: Call, repo: Path, show: bool, **flags: Any) -> None:
+    """Set ctx up in a project, or upgrade it there."""
+    from ctxlib.actions.install.install import install
+    from ctxlib.actions.install.options import Options
+    from ctxlib.session import active, opening
+    from ctxlib.vault.vault import Vault
+
+    done = install(repo, Options(**flags))
+    shown = show and not flags["dry_run"]
+    given = opening.preview(active.last_chosen(Vault(done.layout))).parts if shown else []
+    data = {"root": done.layout.root, "changes": done.changes, "summary": done.summary}
+    call.say({**data, "parts": given}, "\n\n".join([*given, "\n".join(done.summary)]))
+
+
+@command(context=False)
+@click.argument("repo", type=Path, default=".")
+@click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
+def uninstall_command(call: Call, repo: Path, dry_run: bool) -> None:
+    """Remove what the installer added. The vault stays."""
+    from ctxlib.actions.install.uninstall import uninstall
+
+    plan = uninstall(layout.Layout(layout.require_root(repo)), dry_run)
+    lines = plan.listing() if dry_run else ["ctx is uninstalled. The vault is where it was."]
+    call.say({"changes": plan.listing(), "notes": plan.notes}, "\n".join([*lines, *plan.notes]))
+
+
+@command(context=False)
+def doctor_command(call: Call) -> None:
+    """Check that ctx works here, and give a remedy for each fault."""
+    from ctxlib.actions import doctor
+
+    findings = doctor.examine(Path(layout.require_root(".")))
+    healthy = all(finding.status != "fault" for finding in findings)
+    lines = (f"{each.status:8}{each.check}: {each.message}".rstrip(": ") for each in findings)
+    call.say({"ok": healthy, "findings": [each._asdict() for each in findings]}, "\n".join(lines))
+    sys.exit(0 if healthy else 1)
+
+
+@command(lenient=True)
+def statusline_command(call: Call) -> None:
+    """Print context, focus and distance to compaction, from the client's JSON on stdin."""
+    from ctxlib.session import statusline
+
+    try:
+        payload = {} if sys.stdin.isatty() else json.loads(sys.stdin.buffer.read())
+    except ValueError:
+        payload = {}
+    line = statusline.of(
+        call.vault, payload if isinstance(payload, dict) else {}, call.context_name
+    )
+    call.say(line._asdict(), str(line))

@@ -1,0 +1,54 @@
+"""Importing cards from Claude Code's built-in memory."""
+
+from __future__ import annotations
+
+import zlib
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from ctxlib.errors import CtxError
+from ctxlib.files import decoding, editing
+from ctxlib.knowledge.cards import index
+from ctxlib.vault import cards
+from ctxlib.vault.vault import Vault
+
+_LEDGER = ".imported"  # so that a card edited or deleted here does not come back
+
+
+class Newcomer(NamedTuple):
+    name: str
+    text: str
+
+    @property
+    def mark(self) -> str:
+        return f"{zlib.crc32(self.text.strip().encode()):08x} {self.name}"
+
+
+def not_imported(vault: Vault, folder: Path) -> list[Newcomer]:
+    memory = vault.place("memory")
+    if folder.resolve() == memory:
+        return []
+    done = set(vault.read(memory / _LEDGER).split("\n"))
+    paths = (path for path in sorted(folder.glob("*.md")) if path.name != cards.INDEX)
+    found = (Newcomer(path.name, decoding.read(path)) for path in paths)
+    fresh = (card for card in found if card.text.strip() and card.mark not in done)
+    return [card for card in fresh if card.text != vault.read(memory / card.name)]
+
+
+def import_from(vault: Vault, folder: Path) -> list[Path]:
+    """Copy cards as they are. One whose name is taken by another text gets a number."""
+    if not folder.is_dir():
+        raise CtxError(f"no memory folder at {folder}. Name one: `ctx card import DIR`.")
+    memory, written = vault.place("memory"), []
+    with vault.writing():
+        for card in not_imported(vault, folder):
+            target, number = memory / card.name, 1
+            while target.exists():
+                number += 1
+                target = memory / f"{card.name.removesuffix('.md')}-{number}.md"
+            vault.create(target, card.text)
+            vault.edit(memory / _LEDGER, partial(editing.append, addition=card.mark))
+            written.append(target)
+        index.sync(vault)
+    return written

@@ -1,0 +1,53 @@
+"""What `ctx check` says about cards."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ctxlib.catalog import similar
+from ctxlib.catalog.catalog import Catalog
+from ctxlib.files import size
+from ctxlib.knowledge.cards import index, staleness, writing
+from ctxlib.vault import cards
+from ctxlib.vault.items import Item
+from ctxlib.vault.problem import Problem
+from ctxlib.vault.vault import Vault
+
+
+def problems(catalog: Catalog) -> Iterator[Problem]:
+    vault = catalog.vault
+    live = [c for c in catalog.items(kind="card") if c.status not in ("dropped", "superseded")]
+    project_files = staleness.files_of(vault) if live else []
+    for card in live:
+        yield from _of_card(vault, card, project_files)
+    for one, other, _ in similar.close_pairs(live):
+        message = f"says much the same as '{one.id}'. Merge them, then `ctx drop {other.id}`."
+        yield Problem("duplicate-card", "warning", other.path, 1, message)
+    yield from _of_index(vault)
+
+
+def _of_card(vault: Vault, card: Item, project_files: list[str]) -> Iterator[Problem]:
+    if card.field("type") not in cards.TYPES:
+        message = f"has no known type. Run `ctx card update {card.id} --type TYPE`."
+        yield Problem("card-format", "warning", card.path, 1, message)
+    if missing := writing.missing_lines(card.field("type"), card.text):
+        message = f"is feedback with no {' or '.join(missing)} line. Add it."
+        yield Problem("card-format", "warning", card.path, card.text_line, message)
+    for name in staleness.missing_files(vault, card.text, project_files):
+        line = card.text_line + card.text.count("\n", 0, card.text.find(name))
+        message = f"cites {name}, which no longer exists. Update the card, or drop it."
+        yield Problem("dead-reference", "warning", card.path, line, message)
+
+
+def _of_index(vault: Vault) -> Iterator[Problem]:
+    path, text = vault.relative(index.path(vault)), index.current(vault)
+    if text != vault.read(index.path(vault)):
+        message = "is behind the cards. Run `ctx check --fix`."
+        yield Problem("stale-index", "warning", path, 1, message)
+    share = vault.config["brief_tokens"] // (1 if vault.minimal else 2)
+    if size.tokens(text) > share:
+        message = (
+            f"takes {size.tokens(text)} tokens, over its {share} of the brief, so some cards may "
+            "be found only by search. Merge or drop cards, or raise brief_tokens."
+        )
+        yield Problem("oversized-index", "warning", path, 1, message)

@@ -1,0 +1,86 @@
+from __future__ import annotations
+
+import os
+import shlex
+
+from ctxlib.errors import CtxError
+from ctxlib.files import bundle
+from ctxlib.session import active, forks, mail, opening, state, switching, upkeep, warning
+from ctxlib.session.checkpoint import handover, last
+from ctxlib.session.hook import Hook
+from ctxlib.vault import contexts
+
+
+def handle(hook: Hook) -> None:
+    hook.attempt(_put_ctx_on_path)
+    try:
+        hook.vault  # noqa: B018 (opens it)
+    except CtxError as error:
+        hook.for_model.append(bundle.template("brief/broken.md", reason=error))
+        raise
+    hook.attempt(_choose_context, _remember_client)
+    if hook.session.get("fork_of_unknown"):
+        hook.for_model.append(bundle.template("brief/fork.md"))
+        return
+    hook.attempt(mail.collect, upkeep.at_start)
+    notes: list[str] = []
+    restored: list[str] = []
+    if hook.text("source") == "compact":
+        hook.attempt(_new_cycle, lambda _: restored.append(last.restore(hook)))
+    elif hook.text("source") in ("startup", "clear"):
+        hook.attempt(lambda _: notes.append(handover.unsaved(hook.context, hook.session)))
+    opened = opening.compose(hook.context, hook.capacity, notes=notes, restored="".join(restored))
+    switching.send(hook, opened)
+
+
+def _put_ctx_on_path(hook: Hook) -> None:
+    if env_file := os.environ.get("CLAUDE_ENV_FILE"):
+        folder = shlex.quote(os.path.join(hook.root, ".claude", "bin"))
+        # Git Bash would take the colon of "C:" for a separator.
+        folder = f'"$(cygpath -u {folder})"' if os.name == "nt" else folder
+        with open(env_file, "a", encoding="utf-8", newline="\n") as file:
+            file.write(f'export PATH={folder}:"$PATH"\n')
+
+
+def _choose_context(hook: Hook) -> None:
+    """A session keeps its context for life, and passes it on through `/clear` and forks."""
+    session, known = hook.session, contexts.names(hook.vault)
+    if (own := session.get("context", "")) in known:
+        return
+    if own:
+        session.forget("context")
+        hook.for_user.append(f"ctx: the context '{own}' is gone, so this session has another.")
+    origin = None
+    if hook.text("source") == "clear" and (before := _client(hook).get("session", "")):
+        origin = state.Session(hook.layout, before)
+    elif hook.text("source") == "fork":
+        if origin := forks.parent(hook):
+            last.inherit(origin, session)
+            session.once("prompted")
+        elif len(known) > 1:
+            session.once("fork_of_unknown")
+            return
+    inherited = origin.get("context", "") if origin else ""
+    active.bind(
+        active.context(hook.vault, None, inherited if inherited in known else None), session
+    )
+
+
+def _client(hook: Hook) -> state.Facts:
+    """The running Claude Code, which outlives a `/clear`."""
+    pid = os.environ.get("CLAUDE_PID", "")
+    return state.Facts(hook.layout, f".clients/{pid if pid.isdigit() else 'unknown'}")
+
+
+def _remember_client(hook: Hook) -> None:
+    hook.session.put("transcript", hook.text("transcript_path"))
+    hook.session.put("client", os.environ.get("CLAUDE_PID", ""))
+    _client(hook).put("session", hook.session.id)
+
+
+def _new_cycle(hook: Hook) -> None:
+    from ctxlib.session import failures
+
+    hook.for_user += failures.of_last_compaction(hook.root, hook.text("session_id"))
+    hook.session.forget("recalled")
+    warning.new_cycle(hook)

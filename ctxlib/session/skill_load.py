@@ -1,0 +1,40 @@
+"""What a skill's load list delivers, by hook or by `ctx load --skill`."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ctxlib.session import parts
+from ctxlib.vault import loadlist, schemas
+from ctxlib.vault.contexts import Context
+from ctxlib.vault.loadlist import Piece
+from ctxlib.vault.skills import Skill
+
+
+class Delivery(NamedTuple):
+    pieces: list[Piece]
+    left_out: list[str]
+    faults: list[str]
+    parts: list[str]
+
+
+def of(context: Context, skill: Skill, capacity: int = 10) -> Delivery:
+    vault = context.vault
+    loaded = loadlist.load(context, skill.load, vault.home, skill.never_load)
+    invalid = schemas.violations("skill", skill.declared, vault.place("cache"))
+    faults = [*map(str, invalid), *loaded.faults]
+    room = vault.config["skill_chars"]
+    while True:
+        pieces, left_out = loadlist.fit(loaded.pieces, room)
+        remarks = {
+            "Loaded for this skill, so do not read them again": [each.label for each in pieces],
+            "Still blank": loaded.blank,
+            "Not loaded; go on without, and tell the user": faults,
+            "Over the budget; read them if you need them": left_out,
+            "This skill must not read or draw on these, even if you saw them before": skill.never_load,
+        }
+        head = "\n".join(f"{say}: {loadlist.named(what)}" for say, what in remarks.items() if what)
+        sent = parts.split(f"skill {skill.name}", "\n\n".join([head, *map(str, pieces)]))
+        if len(sent) <= capacity or not pieces:
+            return Delivery(pieces, left_out, faults, sent)
+        room = room * 9 // 10
