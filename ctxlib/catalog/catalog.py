@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import os
 import posixpath
@@ -40,9 +41,9 @@ class BrokenLink(NamedTuple):
 
 
 class Catalog:
-    def __init__(self, vault: Vault) -> None:
+    def __init__(self, vault: Vault, shelves: type[Shelves] = Shelves) -> None:
         self.vault = vault
-        self.store = Store(vault)
+        self.store = Store(vault, shelves)
         self._home = "" if vault.home == vault.root else f"{vault.relative(vault.home)}/"
 
     @classmethod
@@ -100,20 +101,20 @@ class Catalog:
             f"no item '{typed}' in {context_name} or the library.{hint} `ctx search` finds ids."
         )
 
-    def links_from(self, item: Item) -> list[Link]:
-        """The links written in an item that lead to another."""
-        return self._resolved(
-            "path = ? AND items.line = ? AND id = ?", item.path, item.line, item.id
-        )
+    def links_from(self, item: Item, limit: int | None = None) -> list[Link]:
+        """The links written in an item that lead to another, in order."""
+        found = self._resolved("path = ? AND items.line = ? AND id = ?", *item.place)
+        return list(itertools.islice(found, limit))
 
-    def links_to(self, item: Item) -> list[Link]:
+    def links_to(self, item: Item, kind: str = "", limit: int | None = None) -> list[Link]:
+        """The links that lead to an item, from items of any kind or of one."""
         keys = [links.key(name) for name in (item.path, item.id, item.field("name"))]
-        found = self._resolved("links.key IN (?, ?, ?)", *keys)
-        return [link for link in found if _same(link.target, item)]
+        found = self._resolved("links.key IN (?, ?, ?) AND ? IN ('', kind)", *keys, kind)
+        return list(itertools.islice((i for i in found if i.target.place == item.place), limit))
 
     def links(self) -> list[Link]:
         """Every link that leads to an item: far cheaper than asking item by item."""
-        return self._resolved("1")
+        return list(self._resolved("1"))
 
     def broken_links(self) -> list[BrokenLink]:
         """The links that lead to no item and to no file."""
@@ -165,25 +166,21 @@ class Catalog:
     def _files(self, key: str) -> list[str]:
         return [path for (path,) in self.rows("SELECT path FROM files WHERE key = ?", key)]
 
-    def _resolved(self, condition: str, *values: object) -> list[Link]:
-        return [
-            Link(item, target, mention.line, mention.field)
-            for item, mention, target in self._follow(condition, *values)
-            if target and not _same(target, item)
-        ]
+    def _resolved(self, condition: str, *values: object) -> Iterator[Link]:
+        for item, mention, target in self._follow(condition, *values):
+            if target and target.place != item.place:
+                yield Link(item, target, mention.line, mention.field)
 
     def _follow(
         self, condition: str, *values: object
     ) -> Iterator[tuple[Item, Mention, Item | None]]:
         """Each link that meets a condition: where it stands, and where it leads."""
-        joined = f"FROM links JOIN items USING (number) WHERE {condition}"
-        select = f"SELECT path, items.line, id, {_MENTION} {joined} ORDER BY path, links.line"
-        citing = self.where(f"number IN (SELECT number {joined})", *values)
-        sources = {(item.path, item.line, item.id): item for item in citing}
+        select = f"SELECT number, {_MENTION} FROM links JOIN items USING (number) WHERE {condition}"
+        rows = self.rows(f"{select} ORDER BY path, links.line, links.rowid", *values)
         targets: dict[object, Item | None] = {}
-        for row in self.rows(select, *values):
-            if source := sources.get(row[:3]):
-                mention = Mention(*row[3:])
+        for number, own in itertools.groupby(rows, key=lambda row: row[0]):
+            for source, row in itertools.product(self.where("number = ?", number), own):
+                mention = Mention(*row[1:])
                 alike = (mention[:3], posixpath.dirname(source.path))
                 if alike not in targets:
                     targets[alike] = self._target(mention, source)
@@ -219,7 +216,3 @@ class Catalog:
 def _item(row: Sequence[Any]) -> Item:
     *plain, tags, text, meta, text_line = row
     return Item._make([*plain, json.loads(tags), text, json.loads(meta), text_line])
-
-
-def _same(one: Item, other: Item) -> bool:
-    return (one.path, one.line, one.id) == (other.path, other.line, other.id)

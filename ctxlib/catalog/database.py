@@ -8,13 +8,13 @@ import time
 
 from ctxlib.vault.layout import Layout
 
-VERSION = 1
+VERSION = 2
 PASSAGE_BITS = 20
 
 
-def path(layout: Layout) -> str:
+def path(layout: Layout, name: str = "catalog") -> str:
     """Named after the version, so that two releases can share a vault."""
-    return os.path.join(layout.place("cache"), f"catalog-{VERSION}.sqlite")
+    return os.path.join(layout.place("cache"), f"{name}-{VERSION}.sqlite")
 
 
 def connect(file: str, patience: float) -> sqlite3.Connection:

@@ -85,7 +85,7 @@ def store(db: sqlite3.Connection, item: Item, mentions: Iterable[links.Mention])
         [(number, *mention, mention.key) for mention in mentions],
     )
     db.executemany(
-        "INSERT INTO passages (rowid, heading, body, start, end) VALUES (?, ?, ?, ?, ?)",
+        "INSERT INTO passages (rowid, heading, body, plain, start, end) VALUES (?, ?, ?, ?, ?, ?)",
         [((number << PASSAGE_BITS) + rank, *row) for rank, row in enumerate(_passages(item))],
     )
 
@@ -174,14 +174,16 @@ def _forget(db: sqlite3.Connection, path: str) -> None:
     flag(db, [path[: at + 1] for at in range(-1, len(path)) if at < 0 or path[at] == "/"])
 
 
-def _passages(item: Item) -> Iterator[tuple[str, str, int, int]]:
+def _passages(item: Item) -> Iterator[tuple[str, str, str, int, int]]:
     if item.status == "dropped":
         return
     stem = "" if item.ours or item.id == item.title else item.id
-    heading = terms.joined(" ".join([item.title, stem, *item.tags]))
+    heading = " ".join([item.title, stem, *item.tags])
     fields = "" if item.is_entry else _searched_fields(item)
     for start, end in passages.spans(item.text):
-        yield heading, terms.joined(f"{item.text[start:end]}\n{fields}"), start, end
+        body = f"{item.text[start:end]}\n{fields}"
+        plain = f" {terms.plain(heading)} {terms.plain(body)} "
+        yield terms.joined(heading), terms.joined(body), plain, start, end
         fields = ""
 
 

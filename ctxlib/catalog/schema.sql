@@ -15,7 +15,7 @@ CREATE INDEX IF NOT EXISTS files_by_key ON files (key);
 
 -- Kept narrow, since every search joins it.
 CREATE TABLE IF NOT EXISTS items (
-    number INTEGER PRIMARY KEY,
+    number INTEGER PRIMARY KEY AUTOINCREMENT, -- never reused, so a reader cannot mistake an item
     id TEXT, kind TEXT, context TEXT, title TEXT, path TEXT, line INTEGER,
     date TEXT, status TEXT, tags TEXT,
     key TEXT,                -- the id, as links spell it
@@ -44,7 +44,7 @@ CREATE INDEX IF NOT EXISTS links_by_key ON links (key);
 
 -- A row's id is its item's number, shifted by database.PASSAGE_BITS, plus its rank in the item.
 CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5 (
-    heading, body, start UNINDEXED, end UNINDEXED, tokenize = 'ascii'
+    heading, body, plain UNINDEXED, start UNINDEXED, end UNINDEXED, tokenize = 'ascii'
 );
 CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab (passages, row);
 

@@ -2,19 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
-from ctxlib.catalog import ranking, terms
+from ctxlib.catalog import ranking
 from ctxlib.catalog.catalog import Catalog
-from ctxlib.vault import contexts, manifest
+from ctxlib.catalog.ranking import Filter, Passage
+from ctxlib.files import markdown
+from ctxlib.vault import contexts, ids, links, manifest
 from ctxlib.vault.contexts import LIBRARY, Context
 from ctxlib.vault.items import Item
+from ctxlib.vault.vault import Vault
+
+if TYPE_CHECKING:
+    from ctxlib.catalog.meaning import Meaning
+
+_NAMED_SCORE = 2.0  # above any match on words, which scores at most 1
 
 
 class Hit(NamedTuple):
     item: Item
     score: float
+    span: tuple[int, int] | None = None  # the part of the item's text that matched
+    replaces: Item | None = None  # the superseded item that matched in its place
 
 
 def search(
@@ -24,17 +34,93 @@ def search(
     limit: int = 8,
     kinds: Sequence[str] = (),
     *,
+    tags: Sequence[str] = (),
+    since: str = "",
+    until: str = "",
     everywhere: bool = False,
+    meaning: Meaning | None = None,
 ) -> list[Hit]:
     """The best items of a context, of those it links to, and of the library."""
-    vault = catalog.vault
-    linked = manifest.read(Context(vault, context_name)).links
-    names = [LIBRARY, context_name, *(contexts.names(vault) if everywhere else linked)]
-    condition = f"context IN ({', '.join('?' * len(names))})"
-    if kinds:
-        condition += f" AND kind IN ({', '.join('?' * len(kinds))})"
-    values = [*names, *kinds]
-    found = catalog.store.use(
-        lambda db: ranking.best(db, terms.of(query), condition, values, limit)
-    )
-    return [Hit(item, row[1]) for row in found for item in catalog.where("number = ?", row[0])]
+    query = query.encode("utf-8", "replace").decode()
+    names = in_sight(catalog.vault, context_name, everywhere)
+    among = _filter(names, kinds, tags, since, until)
+    pool = max(ranking.POOL, limit * 2)
+    scores = catalog.store.use(lambda db: ranking.rank(db, query, among, pool))
+    if meaning:
+        scores = meaning.fuse(catalog, query, among, scores)
+    hits: dict[tuple[str, int, str], Hit] = {}
+    for found in (_named(catalog, query, context_name, among), _ranked(catalog, scores, among)):
+        for hit in found:
+            hits.setdefault(hit.item.place, hit)
+            if len(hits) == limit:
+                return list(hits.values())
+    return list(hits.values())
+
+
+def in_sight(vault: Vault, context_name: str, everywhere: bool = False) -> list[str]:
+    """The contexts that a search covers. An archived one is seen only from itself or by a link."""
+    others = manifest.read(Context(vault, context_name)).links
+    if everywhere:
+        known = contexts.names(vault)
+        others = [*others, *(n for n in known if not manifest.read(Context(vault, n)).archived)]
+    return list(dict.fromkeys([context_name, LIBRARY, *others]))
+
+
+def successor(catalog: Catalog, item: Item) -> Item | None:
+    """The end of an item's chain of `superseded_by`; None if the chain is broken or a loop."""
+    seen = {item.place}
+    while item.status == "superseded":
+        linked = (link.target for link in catalog.links_from(item) if link.field == "superseded_by")
+        later = next(linked, None) or catalog.find(item.field("superseded_by"), item.context)
+        if later is None or later.place in seen:
+            return None
+        seen.add(later.place)
+        item = later
+    return item
+
+
+def _filter(
+    names: list[str], kinds: Sequence[str], tags: Sequence[str], since: str, until: str
+) -> Filter:
+    parts = [
+        Filter(f"context IN ({_marks(names)})", names),
+        Filter(f"kind IN ({_marks(kinds)})", kinds),
+        *(Filter("instr(labels, ?)", [f"\n{markdown.fold(tag).strip('#/')}/"]) for tag in tags),
+        Filter("date >= ?", [since] if since else []),
+        Filter("date != '' AND date <= ?", [until] if until else []),
+    ]
+    conditions = ["status != 'dropped'", *(part.condition for part in parts if part.values)]
+    return Filter(" AND ".join(conditions), [value for part in parts for value in part.values])
+
+
+def _marks(values: Sequence[str]) -> str:
+    return ", ".join("?" * len(values))
+
+
+def _named(catalog: Catalog, query: str, context_name: str, among: Filter) -> Iterator[Hit]:
+    """The items whose id is in the query, or whose name is the query."""
+    refs = [ref] if (ref := ids.parse(query)) else ids.find(query)
+    for context, name in refs or [ids.Ref(None, query.strip())]:
+        found = catalog.where(
+            f"number IN (SELECT number FROM items WHERE key = ?) AND +{among.condition}",
+            *(links.comparable(name), *among.values),
+        )
+        for item in sorted(found, key=lambda item: item.context != context_name):
+            if item.id and context in (None, item.context):
+                yield Hit(item, _NAMED_SCORE)
+                yield _current(catalog, Hit(item, _NAMED_SCORE), among)
+
+
+def _ranked(catalog: Catalog, scores: dict[Passage, float], among: Filter) -> Iterator[Hit]:
+    for passage in sorted(scores, key=lambda passage: -scores[passage]):
+        for item in catalog.where("number = ?", passage.number):
+            yield _current(catalog, Hit(item, scores[passage], passage[1:]), among)
+
+
+def _current(catalog: Catalog, hit: Hit, among: Filter) -> Hit:
+    """A superseded item gives way to its successor, if the search may show that one."""
+    later = successor(catalog, hit.item)
+    if later is None or later is hit.item:
+        return hit
+    allowed = catalog.where(f"path = ? AND {among.condition}", later.path, *among.values)
+    return Hit(later, hit.score, None, hit.item) if later in allowed else hit

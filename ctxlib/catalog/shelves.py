@@ -50,6 +50,8 @@ class Folder(NamedTuple):
 
 
 class Shelves:
+    CATALOG = "catalog"  # the name of the database that holds what they yield
+
     def __init__(self, vault: Vault) -> None:
         self.layout = layout = vault.layout
         self._home = layout.place("vault")
@@ -80,7 +82,7 @@ class Shelves:
             folder = pending.pop()
             if folder not in seen and (shelf := self.of(folder)):
                 seen.add(folder)
-                files, below = self._scan(folder)
+                files, below = self.scan(folder)
                 pending += below if only is None else []
                 yield Folder(self.relative(folder), shelf, files)
 
@@ -111,7 +113,8 @@ class Shelves:
         kind = _INNER_KINDS.get(inner, above.kind)
         return Shelf(above.context, kind, inner) if kind else None
 
-    def _scan(self, folder: str) -> tuple[list[os.DirEntry[str]], list[str]]:
+    def scan(self, folder: str) -> tuple[list[os.DirEntry[str]], list[str]]:
+        """A folder's Markdown files, and its subfolders."""
         files, below = [], []
         queue = self._queue[1] if folder == self._queue[0] else ""
         if not self.layout.holds(os.path.realpath(folder)):

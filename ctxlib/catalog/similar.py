@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from ctxlib.catalog import ranking, terms
 from ctxlib.catalog.catalog import Catalog
+from ctxlib.catalog.database import PASSAGE_BITS
 from ctxlib.vault.contexts import LIBRARY
 from ctxlib.vault.items import Item
 
@@ -15,6 +16,7 @@ from ctxlib.vault.items import Item
 NEAR_DUPLICATE = 0.7
 
 _CANDIDATES = 30
+_MAX_TERMS = 100
 _SIGNATURE_TERMS = 6
 _NEIGHBOURS = 8
 _TITLE_TERMS = 3  # a shorter title is a subject, not a claim
@@ -27,12 +29,12 @@ def similar(
 
     `text` may be a title, a body, or a title with its body on the lines below.
     """
-    condition = "kind = ? AND context IN (?, ?) AND status != 'superseded'"
-    values = [kind, context_name, LIBRARY]
-    found = catalog.store.use(
-        lambda db: ranking.best(db, terms.of(text), condition, values, max(limit, _CANDIDATES))
-    )
-    near = [item for number, *_ in found for item in catalog.where("number = ?", number)]
+    live = "kind = ? AND context IN (?, ?) AND status != 'superseded'"
+    among = ranking.Filter(live, [kind, context_name, LIBRARY])
+    wanted = list(dict.fromkeys(terms.of(text)))[:_MAX_TERMS]
+    found = catalog.store.use(lambda db: ranking.shortlist(db, wanted, among, limit + _CANDIDATES))
+    numbers = ", ".join(str(rowid >> PASSAGE_BITS) for rowid in found)
+    near = catalog.where(f"number IN ({numbers})")
     return sorted(((item, _closest(text, item)) for item in near), key=lambda p: -p[1])[:limit]
 
 

@@ -20,9 +20,10 @@ _BRIEF_WAIT = 0.05  # seconds, for a caller who has a deadline
 
 
 class Store:
-    def __init__(self, vault: Vault) -> None:
+    def __init__(self, vault: Vault, shelves: type[Shelves]) -> None:
         self.vault = vault
-        self.file = database.path(vault.layout)
+        self.file = database.path(vault.layout, shelves.CATALOG)
+        self._shelves = shelves
         self.on_disk = not vault.layout.read_only
         self._db: sqlite3.Connection | None = None
         self._deadline = math.inf
@@ -33,7 +34,7 @@ class Store:
         only = None if folders is None else [os.path.abspath(folder) for folder in folders]
 
         def update(db: sqlite3.Connection) -> bool:
-            return refresh.run(db, Shelves(self.vault), only, self._deadline)
+            return refresh.run(db, self._shelves(self.vault), only, self._deadline)
 
         try:
             return self.use(update)
@@ -71,7 +72,7 @@ class Store:
             self._db = self._connect()
         if not self._filled:
             self._filled = True
-            refresh.run(self._db, Shelves(self.vault), None, self._deadline)
+            refresh.run(self._db, self._shelves(self.vault), None, self._deadline)
         return self._db
 
     def _connect(self) -> sqlite3.Connection:

@@ -13,8 +13,15 @@ _FRENCH = Stemmer.Stemmer("french", 0)
 _LONGEST_WORD = 40
 _UNSPACED = "\u2e80"  # from here on come the scripts written without spaces
 
-with open(os.path.join(os.path.dirname(__file__), "stopwords.txt"), encoding="utf-8") as _file:
-    _STOP_WORDS = frozenset(word for line in _file if line[0] != "#" for word in line.split())
+
+def word_list(name: str) -> list[list[str]]:
+    """The words on each line of a file in `words/`."""
+    with open(os.path.join(os.path.dirname(__file__), "words", name), encoding="utf-8") as file:
+        return [line.split() for line in file if line.strip() and line[0] != "#"]
+
+
+_STOP_WORDS = frozenset(word for line in word_list("stop.txt") for word in line)
+_REGULAR = {form: base for base, *forms in word_list("irregular.txt") for form in forms}
 
 
 def of(text: str) -> list[str]:
@@ -26,23 +33,30 @@ def joined(text: str) -> str:
     return " ".join(filter(None, map(_of_token, text.split())))
 
 
-def words(text: str) -> list[str]:
-    """Every word, in lower case and without accents."""
-    plain = text.casefold()
-    if not plain.isascii():
-        letters = unicodedata.normalize("NFKD", plain.replace("œ", "oe").replace("æ", "ae"))
-        plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return "".join(letter if letter.isalnum() else " " for letter in plain).split()
+def plain(text: str) -> str:
+    """Every word, in lower case, without accents or punctuation."""
+    return " ".join(filter(None, map(_plain_token, text.split())))
+
+
+@functools.lru_cache(maxsize=200_000)
+def _plain_token(token: str) -> str:
+    if not token.isascii():
+        letters = unicodedata.normalize("NFKD", token).lower().replace("œ", "oe").replace("æ", "ae")
+        token = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    if not token.isalnum():
+        token = " ".join("".join(letter if letter.isalnum() else " " for letter in token).split())
+    return token.casefold()
 
 
 @functools.lru_cache(maxsize=200_000)
 def _of_token(token: str) -> str:
-    found = [token.lower()] if token.isascii() and token.isalnum() else words(token)
+    found = _plain_token(token).split()
     acronym = len(token) > 1 and token.isupper()  # "IT", "CA" and "US" are no stop words
-    return " ".join(_stem(word) for word in found if acronym or word not in _STOP_WORDS)
+    return " ".join(stem(word) for word in found if acronym or word not in _STOP_WORDS)
 
 
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     if max(word) >= _UNSPACED:
         return " ".join(word[at : at + 2] for at in range(max(len(word) - 1, 1)))
-    return str(_FRENCH.stemWord(_ENGLISH.stemWord(word[:_LONGEST_WORD])))
+    # Both stemmers in turn, because a few keywords do not tell their language.
+    return str(_FRENCH.stemWord(_ENGLISH.stemWord(_REGULAR.get(word, word)[:_LONGEST_WORD])))

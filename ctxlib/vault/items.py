@@ -51,6 +51,11 @@ class Item(NamedTuple):
         return self.id if by_stem or context == self.context else f"{self.context}/{self.id}"
 
     @property
+    def place(self) -> tuple[str, int, str]:
+        """What tells it from any other item, even one that has the same id by mistake."""
+        return self.path, self.line, self.id
+
+    @property
     def ours(self) -> bool:
         """Whether it has one of our ids, and so follows our conventions."""
         ref = ids.parse(self.id)
@@ -162,6 +167,8 @@ def _file(path: str, text: str, shelf: Shelf, modified: str) -> Item:
 def _identity(stem: str, meta: dict[str, Any], tags: list[str], shelf: Shelf) -> tuple[str, str]:
     if shelf.kind in ("journal", "checkpoint"):
         return f"{shelf.kind}/{stem}", shelf.kind
+    if shelf.kind == "session":
+        return f"session/{shelf.inner.rstrip('/')}", shelf.kind
     if shelf.kind in ("card", "self"):
         return stem, shelf.kind
     numbered = _NUMBERED.fullmatch(_field(meta, "id")) or _NUMBERED.match(stem)

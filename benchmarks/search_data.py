@@ -1,0 +1,55 @@
+"""What the search benchmarks share: a public data set as throwaway vaults."""
+
+from __future__ import annotations
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ctxlib.files import frontmatter
+
+Rows = list[dict[str, Any]]
+
+
+def groups(folder: Path, by_group: bool) -> Iterator[tuple[Rows, Rows]]:
+    """The notes and queries of each vault to build: one for each `group`, or one for all."""
+    corpus, queries = (_rows(folder / f"{name}.jsonl") for name in ("corpus", "queries"))
+    if not by_group:
+        yield corpus, queries
+        return
+    for name in sorted({query["group"] for query in queries}):
+        yield _of_group(corpus, name), _of_group(queries, name)
+
+
+@contextmanager
+def project(notes: Rows) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        root = Path(folder)
+        (root / ".claude").mkdir()
+        (root / ".claude/ctx.json").write_text('{"format": 1}')
+        (root / "vault/library/notes").mkdir(parents=True)
+        for note in notes:
+            text = frontmatter.render({"title": note["title"]}, note["text"])
+            (root / f"vault/library/notes/{note['id']}.md").write_text(text, encoding="utf-8")
+        yield root
+
+
+def ctx(root: Path, *arguments: str, stdin: str = "") -> str:
+    env = {name: value for name, value in os.environ.items() if not name.startswith("CLAUDE")}
+    command = [sys.executable, "-m", "ctxlib", *arguments]
+    return subprocess.check_output(command, cwd=root, input=stdin, encoding="utf-8", env=env)
+
+
+def _rows(path: Path) -> Rows:
+    with path.open(encoding="utf-8") as file:
+        return [json.loads(line) for line in file]
+
+
+def _of_group(rows: Rows, name: str) -> Rows:
+    return [row for row in rows if row["group"] == name]

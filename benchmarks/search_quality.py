@@ -1,0 +1,41 @@
+"""Recall@8 of `ctx search` on a data set: the share of a query's relevant notes in its top 8.
+
+FOLDER holds corpus.jsonl (id, title, text, group) and queries.jsonl (text, relevant, group).
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import statistics
+from collections.abc import Iterator
+from pathlib import Path
+
+from search_data import Rows, ctx, groups, project
+
+
+def recalls(notes: Rows, queries: Rows, mode: str) -> Iterator[float]:
+    lines = "\n".join(" ".join(query["text"].split()) for query in queries)
+    with project(notes) as root:
+        output = ctx(root, "search", "-", "--json", mode, stdin=lines)
+    for query, line in zip(queries, output.rstrip("\n").split("\n"), strict=True):
+        answer = json.loads(line)
+        if "notice" in answer:
+            raise SystemExit(answer["notice"])
+        found = {result["id"] for result in answer["results"]}
+        yield len(found.intersection(query["relevant"])) / len(query["relevant"])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--by-group", action="store_true", help="one vault for each group")
+    parser.add_argument("--semantic", action="store_true")
+    given = parser.parse_args()
+    mode = "--semantic" if given.semantic else "--lexical"
+    found = [r for group in groups(given.folder, given.by_group) for r in recalls(*group, mode)]
+    print(f"{given.folder.name} {mode}: recall@8 {statistics.mean(found):.4f}, {len(found)} queries")
+
+
+if __name__ == "__main__":
+    main()

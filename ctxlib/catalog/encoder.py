@@ -1,0 +1,94 @@
+"""A local ONNX sentence model: from texts to unit vectors."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import onnxruntime  # type: ignore[import-untyped]
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from ctxlib.errors import CtxError
+from ctxlib.files import home
+
+Vectors = NDArray[np.float32]
+
+_WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
+_TOKENIZER = "tokenizer.json"
+_MAX_TOKENS = 256
+
+
+class Encoder:
+    def __init__(self, tokenizer: Path, weights: Path) -> None:
+        self._tokenizer = Tokenizer.from_file(str(tokenizer))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(_MAX_TOKENS)
+        self._model = onnxruntime.InferenceSession(weights, providers=["CPUExecutionProvider"])
+        self._inputs = [each.name for each in self._model.get_inputs()]
+
+    def encode(self, text: str) -> Vectors:
+        """One text at a time: in a batch, a quantized model's result depends on the others."""
+        tokens = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+        given = {
+            "input_ids": tokens,
+            "attention_mask": np.ones_like(tokens),
+            "token_type_ids": np.zeros_like(tokens),
+        }
+        output = self._model.run(None, {name: given[name] for name in self._inputs})[0][0]
+        vector = output.mean(axis=0) if output.ndim == 2 else output
+        return np.asarray(vector / (np.linalg.norm(vector) or 1), dtype=np.float32)
+
+    def pieces_per_word(self, words: Sequence[str]) -> float:
+        """Near 1 in a language that the model was trained on, and well above in another."""
+        pieces = (self._tokenizer.encode(word, add_special_tokens=False).ids for word in words)
+        return sum(map(len, pieces)) / len(words) if words else 1
+
+
+def load(name: str, root: Path, download: bool) -> Encoder:
+    """The model in a folder (from the project root), or the one of that name on the hub."""
+    folder = root / os.path.expanduser(name)
+    if not folder.is_dir():
+        folder = Path(home.folder(), "models", name.replace("/", "--").lstrip("."))
+        if download and not _weights(folder):
+            _download(name, folder)
+    weights = _weights(folder)
+    if not weights:
+        raise CtxError(
+            f"the model '{name}' is not on this machine. `ctx index` downloads it; a folder must "
+            f"hold {_TOKENIZER} and model.onnx."
+        )
+    try:
+        return Encoder(folder / _TOKENIZER, weights)
+    except Exception as error:  # neither library has a base class for its errors
+        raise CtxError(
+            f"the model in {folder} cannot be loaded: {error}. Replace it, or delete that folder "
+            "and run `ctx index`."
+        ) from error
+
+
+def _weights(folder: Path) -> Path | None:
+    found = (folder / name for name in _WEIGHTS if (folder / name).is_file())
+    return next(found, None) if (folder / _TOKENIZER).is_file() else None
+
+
+def _download(name: str, folder: Path) -> None:
+    from huggingface_hub import hf_hub_download
+
+    failure = None
+    for weights in _WEIGHTS:
+        try:
+            for file in (_TOKENIZER, weights):
+                hf_hub_download(name, file, local_dir=folder)
+            return
+        except Exception as error:  # the hub's errors, its HTTP client's and the disk's
+            failure = failure or error
+            if not (folder / _TOKENIZER).is_file():
+                break
+    reason = str(failure).partition("\n")[0].rstrip(".")
+    raise CtxError(
+        f"cannot download the model '{name}': {reason}. Check the network, and that "
+        "`semantic_model` in .claude/ctx.json names an ONNX model or a folder."
+    )
