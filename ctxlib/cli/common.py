@@ -67,8 +67,9 @@ class Call:
                 for folder in folders:
                     self.session.flag_stale(str(folder))
             else:
-                from ctxlib.knowledge import indexes
+                from ctxlib.knowledge import backlinks, indexes
 
+                backlinks.catch_up(self.vault, folders)
                 indexes.rebuild(self.vault, folders)
         except CtxError as error:
             self.warn(f"saved, but the indexes are behind until `ctx index`: {error}")

@@ -1,0 +1,45 @@
+"""`ctx check`: the rules of every layer in one list, and the repairs that are safe."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from ctxlib.actions import rules
+from ctxlib.actions.check import conventions, hygiene, merges
+from ctxlib.catalog import rules as catalog_rules
+from ctxlib.catalog.catalog import Catalog
+from ctxlib.knowledge import backlinks, indexes
+from ctxlib.knowledge.sources import originals
+from ctxlib.vault.contexts import Context
+from ctxlib.vault.problem import Problem
+from ctxlib.vault.vault import Vault
+
+_ORDER = {"error": 0, "warning": 1, "info": 2}
+
+
+def problems(vault: Vault, context: Context | None = None) -> list[Problem]:
+    """The gravest first. With a context, only those in its folder."""
+    with Catalog.open(vault) as catalog:
+        found = {
+            *rules.problems(vault, catalog),
+            *catalog_rules.problems(catalog),
+            *merges.problems(catalog),
+            *conventions.problems(catalog),
+            *hygiene.problems(catalog),
+        }
+    folder = f"{vault.relative(context.folder)}/" if context else ""
+    kept = (each for each in found if each.path.startswith(folder))
+    return sorted(kept, key=lambda each: (_ORDER[each.severity], each))
+
+
+def fix(vault: Vault, answers: Mapping[str, int] | None = None) -> list[str]:
+    """Mend what needs no judgement, and say what was done."""
+    with Catalog.open(vault) as catalog:
+        with vault.writing():
+            done = merges.fix(catalog, answers or {})
+        done += rules.fix(vault)
+        originals.apply_choice(vault)
+        done += [f"{path}: backlinks updated" for path in backlinks.refresh(vault, catalog)]
+    behind = indexes.stale(vault)
+    indexes.rebuild(vault)
+    return [*done, *(f"{vault.relative(path)}: index rebuilt" for path in behind)]

@@ -1,0 +1,133 @@
+"""The rules of the chain of evidence. They bind the notes that ctx created, and no others."""
+
+from __future__ import annotations
+
+import functools
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Literal
+
+from ctxlib.catalog.catalog import Catalog, Link
+from ctxlib.knowledge import review
+from ctxlib.knowledge.evidence import citing, edges, tree
+from ctxlib.knowledge.sources import transcription
+from ctxlib.vault import schemas
+from ctxlib.vault.contexts import Context
+from ctxlib.vault.entries import CLOSED
+from ctxlib.vault.items import Item
+from ctxlib.vault.problem import Problem
+
+_NO_COMPANY = ("source", "journal", "checkpoint")  # every note has these
+
+
+def problems(catalog: Catalog) -> Iterator[Problem]:
+    links = catalog.links()
+    notes = [note for note in catalog.items(kind="note") if note.status not in CLOSED]
+    for note in notes:
+        yield from _header(catalog, note) if note.ours else ()
+    yield from _quotes(catalog, links)
+    yield from _directions(catalog, links)
+    yield from _cycles(catalog, links)
+    yield from _reviews(catalog)
+    yield from _sources(catalog)
+    yield from _loners(notes, links)
+
+
+def _header(catalog: Catalog, note: Item) -> Iterator[Problem]:
+    for violation in schemas.violations("note", note.meta):
+        line = _line(catalog, note, violation.field)
+        yield Problem("schema", "error", note.path, line, str(violation))
+    if not any(note.field(key) for key in ("source", "sources", "origin", "own")):
+        message = f"{note.id} has no source. Add `source: SRC-001`, or `own: true` for a thought."
+        yield Problem("unsourced-note", "error", note.path, 1, message)
+
+
+def _quotes(catalog: Catalog, links: list[Link]) -> Iterator[Problem]:
+    quoting = (each for each in links if each.field == "source" and each.source.field("quote"))
+    for note, source, *_ in sorted(quoting, key=lambda link: link.target.path):
+        citation = tree.citation_of(catalog, note, source) if note.ours else None
+        if citation and not citation.verified and note.status not in CLOSED:
+            place = ", ".join(filter(None, [source.name_in(note.context), citation.at]))
+            message = f"the quote is not in {place}. Correct `quote` or `at`, or drop the note."
+            yield Problem("quote", "error", note.path, _line(catalog, note, "quote"), message)
+
+
+def _directions(catalog: Catalog, links: list[Link]) -> Iterator[Problem]:
+    @functools.cache
+    def may_cite(context_name: str, other: str) -> bool:
+        return citing.may_cite(Context(catalog.vault, context_name), other)
+
+    for source, target, line, field in links:
+        if (source.kind, target.kind) == ("note", "output"):
+            message = f"a note cites the output {target.id}. Cite what that output rests on."
+            yield Problem("note-cites-output", _gravity(source), source.path, line, message)
+        if source.ours and field != "origin" and not may_cite(source.context, target.context):
+            message = (
+                f"{target.name} is in a context that {source.context} is not linked to. "
+                f"Run `ctx link {target.context} --context {source.context}`, or cite another."
+            )
+            yield Problem("unlinked-context", "warning", source.path, line, message)
+
+
+def _cycles(catalog: Catalog, links: list[Link]) -> Iterator[Problem]:
+    following = {edges.key(each.source): each for each in links if each.field == "superseded_by"}
+    for start, link in following.items():
+        chain = [link]
+        while (step := following.get(edges.key(chain[-1].target))) and step not in chain:
+            chain.append(step)
+        if edges.key(chain[-1].target) == start:
+            names = " → ".join([link.source.id, *(each.target.id for each in chain)])
+            yield _cycle(link.source, link.line, names)
+    for item in catalog.where("status = 'superseded'"):
+        if item.field("superseded_by") == item.id:
+            yield _cycle(item, _line(catalog, item, "superseded_by"), f"{item.id} → {item.id}")
+
+
+def _cycle(item: Item, line: int, names: str) -> Problem:
+    message = f"{names} leaves none standing. Remove `superseded_by` from the one that holds."
+    return Problem("supersede-cycle", _gravity(item), item.path, line, message)
+
+
+def _reviews(catalog: Catalog) -> Iterator[Problem]:
+    for due in review.due(catalog):
+        message = f"{due}. See that it still holds, then run `ctx review {due.item.id}`."
+        yield Problem("needs-review", "warning", due.item.path, due.item.line, message)
+
+
+def _sources(catalog: Catalog) -> Iterator[Problem]:
+    sources = catalog.items(kind="source")
+    for source in (cause.item for cause in review.changed_sources(catalog, sources)):
+        message = (
+            f"the original or the text of {source.id} changed since it was filed. Add a new "
+            f"version as a source and supersede this one, or accept it: `ctx review {source.id}`."
+        )
+        yield Problem("source-changed", "warning", source.path, 1, message)
+    for source in (each for each in sources if each.field(transcription.FIELD)):
+        message = f"{source.id} has pages with no text yet. See `ctx source transcribe --help`."
+        line = _line(catalog, source, transcription.FIELD)
+        yield Problem("untranscribed", "info", source.path, line, message)
+
+
+def _loners(notes: list[Item], links: list[Link]) -> Iterator[Problem]:
+    company = defaultdict(set)
+    for source, target, *_ in links:
+        company[source.path].add(target.kind)
+        company[target.path].add(source.kind)
+    for note in notes:
+        if not company[note.path].difference(_NO_COMPANY):
+            message = f"nothing leads to or from {note.id}. Link it with `ctx relate` or /reflect."
+            yield Problem("orphan", "info", note.path, 1, message)
+        if "map" not in company[note.path]:
+            message = f"{note.id} is in no map. Add it with `ctx map update`, or try /emerge."
+            yield Problem("unmapped-note", "info", note.path, 1, message)
+
+
+def _gravity(item: Item) -> Literal["error", "warning"]:
+    return "error" if item.ours else "warning"
+
+
+def _line(catalog: Catalog, item: Item, key: str) -> int:
+    """The line of one of an item's fields, else of the item."""
+    rows = catalog.vault.read(catalog.vault.root / item.path).split("\n")
+    found = (n for n, row in enumerate(rows, 1) if row.lstrip().startswith(f"{key}:"))
+    return next((number for number in found if number >= item.line), item.line)

@@ -1,0 +1,56 @@
+"""Rules on files, whatever they say: secrets, conflict markers, generated text that is behind."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal
+
+from ctxlib.catalog.catalog import Catalog
+from ctxlib.files import markdown, masking
+from ctxlib.knowledge import backlinks, golden, indexes
+from ctxlib.vault.contexts import LIBRARY
+from ctxlib.vault.layout import CONFIG
+from ctxlib.vault.problem import Problem
+from ctxlib.vault.vault import Vault
+
+
+def problems(catalog: Catalog) -> Iterator[Problem]:
+    vault = catalog.vault
+    for (path,) in catalog.rows("SELECT path FROM files WHERE fault = ''"):
+        yield from _in_file(catalog, path)
+    for readme in indexes.stale(vault):
+        message = "its listing is behind the folder. Run `ctx check --fix`."
+        yield Problem("stale-index", "warning", vault.relative(readme), 1, message)
+    for path in backlinks.stale(catalog):
+        message = "its backlinks are behind. Run `ctx check --fix`."
+        yield Problem("stale-backlinks", "info", path, 1, message)
+    yield from _golden(vault)
+
+
+def _in_file(catalog: Catalog, path: str) -> Iterator[Problem]:
+    text = catalog.vault.read(catalog.vault.root / path)
+    for line, kind in masking.secrets(text):
+        message = f"this looks like a secret ({kind}). Remove it, and revoke it if it was pushed."
+        yield Problem("secret", _gravity(catalog, path), path, line, message)
+    for row, text_line in markdown.prose_lines(text) if "<<<<<<< " in text else ():
+        if text_line.startswith("<<<<<<< "):
+            message = "git left a conflict here. Keep what is right, and delete its markers."
+            yield Problem("merge-conflict", _gravity(catalog, path), path, row + 1, message)
+
+
+def _gravity(catalog: Catalog, path: str) -> Literal["error", "warning"]:
+    """What others wrote, in a source or in the user's own notes, must not fail a build."""
+    foreign = (
+        item.kind == "source" or (item.context == LIBRARY and not item.ours and item.kind != "card")
+        for item in catalog.in_file(path)
+    )
+    return "warning" if any(foreign) else "error"
+
+
+def _golden(vault: Vault) -> Iterator[Problem]:
+    rows = vault.read(vault.root / CONFIG).split("\n")
+    for name in golden.watched(vault):
+        if not golden.files(vault, name):
+            line = next((number for number, row in enumerate(rows, 1) if name in row), 1)
+            message = f"golden: '{name}' matches no file. Write it from the project root."
+            yield Problem("golden", "warning", CONFIG, line, message)

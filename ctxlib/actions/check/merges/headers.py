@@ -1,0 +1,49 @@
+"""A field twice in one header: each clone gave it a value, and git kept both."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ctxlib.catalog.catalog import Catalog
+from ctxlib.files import frontmatter
+from ctxlib.vault.problem import Problem
+
+_KEY = re.compile(r"(\w+):")
+_DATES = {"created": min, "updated": max}
+
+
+def problems(catalog: Catalog) -> Iterator[Problem]:
+    for path in _our_files(catalog):
+        for key, rows in _repeated(catalog.vault.read(catalog.vault.root / path)).items():
+            remedy = "Run `ctx check --fix`" if key in _DATES else "Delete the wrong one"
+            message = f"`{key}` is also on line {rows[0] + 1}. {remedy}."
+            yield Problem("repeated-field", "warning", path, rows[-1] + 1, message)
+
+
+def fix(catalog: Catalog) -> list[str]:
+    vault = catalog.vault
+    mended = (path for path in _our_files(catalog) if vault.edit(vault.root / path, _with_one_date))
+    return [f"{path}: a repeated date now stands once" for path in mended]
+
+
+def _with_one_date(text: str) -> str:
+    lines, dropped = text.split("\n"), set()
+    for key, rows in _repeated(text).items():
+        if key in _DATES:
+            dropped |= set(rows) - {_DATES[key](rows, key=lines.__getitem__)}
+    return "\n".join(line for row, line in enumerate(lines) if row not in dropped)
+
+
+def _our_files(catalog: Catalog) -> list[str]:
+    files = catalog.where("kind IN ('source', 'note', 'map', 'output')")
+    return [item.path for item in files if item.ours]
+
+
+def _repeated(text: str) -> dict[str, list[int]]:
+    rows = defaultdict(list)
+    for row, line in enumerate(text.split("\n")[: frontmatter.parse(text).body_row]):
+        if key := _KEY.match(line):
+            rows[key[1]].append(row)
+    return {key: found for key, found in rows.items() if len(found) > 1}

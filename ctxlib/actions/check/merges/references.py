@@ -1,0 +1,79 @@
+"""Every place that names a colliding id, and which of the twins it means."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ctxlib.actions.check.merges import blocks, collisions, fused
+from ctxlib.actions.check.merges.collisions import Collision
+from ctxlib.actions.check.merges.history import History
+from ctxlib.catalog.catalog import Catalog
+from ctxlib.knowledge import queue
+from ctxlib.vault import ids, links
+
+_LINK = r"\[\[(?P<wiki>[^\[\]|#\\]*)[^\[\]]*\]\]|\[[^\[\]]*\]\(<?(?P<url>[^()#<>]*)[^()]*\)"
+_TOKEN = re.compile(rf"{_LINK}|(?P<id>{ids.IN_TEXT.pattern})")
+
+
+class Reference(NamedTuple):
+    path: str
+    line: int
+    span: tuple[int, int]
+    twin: int | None  # its index, when that can be told
+
+
+def find(catalog: Catalog, history: History, collision: Collision) -> Iterator[Reference]:
+    sides = collisions.sides(history, collision)
+    for (path, number), context in sorted(_lines(catalog, collision).items()):
+        text = catalog.vault.read(catalog.vault.root / path)
+        line = text.split("\n")[number - 1]
+        told = _by_history(history, sides, path, blocks.signatures(text)[number - 1])
+        told = told or [i for i, twin in enumerate(collision.twins) if twin.title in line]
+        for token in _TOKEN.finditer(line):
+            if _names(catalog, collision, token, context):
+                meant = _by_file_name(collision, token) or told
+                yield Reference(path, number, token.span(), meant[0] if len(meant) == 1 else None)
+
+
+def _lines(catalog: Catalog, collision: Collision) -> dict[tuple[str, int], str]:
+    """The lines that may name the id, each with the context that it is read in."""
+    vault = catalog.vault
+    citing = (link for twin in collision.twins for link in catalog.links_to(twin))
+    found = {(link.source.path, link.line): link.source.context for link in citing}
+    for task in queue.tasks(vault):
+        if collision.id in task.subject:
+            found[vault.relative(vault.place("queue")), task.row + 1] = task.context
+    return found
+
+
+def _names(catalog: Catalog, collision: Collision, token: re.Match[str], context: str) -> bool:
+    if token["id"]:
+        ref = ids.find(token["id"])[0]
+        return (ref.context or context, ref.id) == (collision.context, collision.id)
+    target = catalog.find(_target(token).lstrip("./") or collision.id, context)
+    paths = [twin.path for twin in collision.twins]
+    named = re.search(rf"{collision.id}(?!\d)", token[0])
+    return bool(named) and (target is None or target.path in paths)
+
+
+def _by_file_name(collision: Collision, token: re.Match[str]) -> list[int]:
+    names = [links.key(fused.shared_path(twin.path)) for twin in collision.twins]
+    found = [index for index, name in enumerate(names) if name == links.key(_target(token))]
+    return found if len(found) == 1 else []
+
+
+def _by_history(
+    history: History, sides: list[list[str]], path: str, signature: tuple[str, str]
+) -> list[int]:
+    """The twins whose clone had this line before it knew of the others."""
+    texts = ([history.text(commit, fused.shared_path(path)) for commit in side] for side in sides)
+    had = (any(signature in blocks.signatures(text) for text in side) for side in texts)
+    return [index for index, known in enumerate(had) if known]
+
+
+def _target(token: re.Match[str]) -> str:
+    written = (token["wiki"] or token["url"] or "").strip()
+    return written and posixpath.normpath(written)

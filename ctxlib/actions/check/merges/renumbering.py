@@ -1,0 +1,113 @@
+"""Giving a new id to all twins but the first, with the references that mean them."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from ctxlib.actions.check.merges import collisions, copies, fused, references
+from ctxlib.actions.check.merges.collisions import Collision
+from ctxlib.actions.check.merges.history import History
+from ctxlib.actions.check.merges.references import Reference
+from ctxlib.catalog.catalog import Catalog
+from ctxlib.errors import CtxError
+from ctxlib.files import frontmatter, markdown
+from ctxlib.knowledge import filing, ledger
+from ctxlib.vault import ids
+from ctxlib.vault.contexts import Context
+from ctxlib.vault.items import Item
+from ctxlib.vault.problem import Problem
+
+
+class Swap(NamedTuple):
+    line: int
+    span: tuple[int, int]
+    old: str
+    new: str
+
+
+def questions(catalog: Catalog, history: History, collision: Collision) -> Iterator[Problem]:
+    """The references that hold up a renumbering, since nothing tells which twin they mean."""
+    titles = (markdown.one_line(twin.title, 70) for twin in collision.twins)
+    choices = " or ".join(f"({number}) '{title}'" for number, title in enumerate(titles, 1))
+    for each in references.find(catalog, history, collision):
+        if each.twin is None:
+            message = (
+                f"{collision.id} here may be {choices}. Answer, with a --means for each such "
+                f'line: `ctx check --fix --means "{_place(each, collision)}=N"`.'
+            )
+            yield Problem("ambiguous-reference", "error", each.path, each.line, message)
+
+
+def renumber(catalog: Catalog, history: History, answers: Mapping[str, int]) -> list[str]:
+    """All is planned before anything is written, since history knows lines only as they were."""
+    real = (each for each in collisions.find(catalog) if not copies.are_copies(each.twins))
+    plans = [(each, list(_answered(catalog, history, each, answers))) for each in real]
+    swaps: dict[str, list[Swap]] = defaultdict(list)
+    moves = []
+    for collision, found in plans:
+        if all(each.twin is not None for each in found):
+            for index, twin in enumerate(collision.twins[1:], 1):
+                moves.append((twin, new := _new_id(catalog, twin)))
+                for each in (r for r in [*found, *_own_line(twin, index)] if r.twin == index):
+                    swaps[each.path].append(Swap(each.line, each.span, twin.id, new))
+    for path, planned in swaps.items():
+        catalog.vault.edit(catalog.vault.root / path, functools.partial(_swapped, swaps=planned))
+    return [_move(Context(catalog.vault, twin.context), twin, new) for twin, new in moves]
+
+
+def _answered(
+    catalog: Catalog, history: History, collision: Collision, answers: Mapping[str, int]
+) -> Iterator[Reference]:
+    for each in references.find(catalog, history, collision):
+        answer = answers.get(_place(each, collision))
+        if answer is not None and not 1 <= answer <= len(collision.twins):
+            raise CtxError(
+                f"{collision.id} has {len(collision.twins)} meanings, so {answer} is none of them. "
+                "`ctx check` numbers them."
+            )
+        yield each if answer is None else each._replace(twin=answer - 1)
+
+
+def _place(reference: Reference, collision: Collision) -> str:
+    return f"{reference.path}:{reference.line}:{collision.id}"
+
+
+def _own_line(twin: Item, index: int) -> list[Reference]:
+    """Where an entry's id is written. A file's is changed when it is renamed."""
+    written = re.search(rf"{ids.PREFIXES[twin.kind]}-\d+", twin.text) if twin.is_entry else None
+    return [Reference(twin.path, twin.line, written.span(), index)] if written else []
+
+
+def _new_id(catalog: Catalog, twin: Item) -> str:
+    context = Context(catalog.vault, twin.context)
+    in_use = [
+        each for (each,) in catalog.rows("SELECT id FROM items WHERE context = ?", context.name)
+    ]
+    return ledger.issue(context.vault, filing.ledger_path(context).parent, twin.kind, in_use)
+
+
+def _swapped(text: str, swaps: list[Swap]) -> str:
+    rows = text.split("\n")
+    for line, (start, end), old, new in sorted(set(swaps), reverse=True):
+        row = rows[line - 1]
+        rows[line - 1] = row[:start] + _renamed(row[start:end], old, new) + row[end:]
+    return "\n".join(rows)
+
+
+def _renamed(text: str, old: str, new: str) -> str:
+    return re.sub(rf"{old.partition('-')[0]}-0*{ids.number(old)}(?!\d)", new, text)
+
+
+def _move(context: Context, twin: Item, new: str) -> str:
+    vault, path = context.vault, context.vault.root / twin.path
+    if not twin.is_entry:
+        vault.edit(path, lambda text: frontmatter.update(text, {"id": new}))
+        name = _renamed(fused.shared_path(path.name), twin.id, new)
+        vault.touched.add(vault.confine(path).rename(path.with_name(name)))
+    # The old id is left out of the journal, where it would now mean the other twin.
+    filing.tell(context, f"{new} has a new id after a merge [{markdown.one_line(twin.title, 60)}]")
+    return f"{twin.id} '{markdown.one_line(twin.title, 70)}' is now {new}"

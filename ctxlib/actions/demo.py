@@ -1,0 +1,92 @@
+"""The demo: a small worked mission, filed through the same functions as any other."""
+
+from __future__ import annotations
+
+import functools
+from typing import Any
+
+from ctxlib.catalog.catalog import Catalog
+from ctxlib.files import bundle, editing
+from ctxlib.knowledge import (
+    backlinks,
+    contexts,
+    daily,
+    entries,
+    indexes,
+    journal,
+    living,
+    maps,
+    notes,
+    outputs,
+    relations,
+    scaffold,
+    sources,
+)
+from ctxlib.knowledge.cards import writing as cards
+from ctxlib.vault import templates
+from ctxlib.vault.contexts import Context, names
+from ctxlib.vault.vault import Vault
+
+NAME = "demo"
+
+_FILES = bundle.TEMPLATES / "demo"
+
+
+def add(vault: Vault) -> None:
+    """A context that already has the name is left as it is."""
+    import yaml
+
+    script = yaml.safe_load(bundle.template("demo/demo.yaml"))
+    with vault.writing(), Catalog.open(vault) as catalog:
+        if NAME in names(vault):
+            return
+        context = contexts.create(vault, NAME, script["mission"])
+        _learn(catalog, context, script)
+        _decide(catalog, context, script)
+        _close_the_day(context, script)
+        _share(vault, script)
+        backlinks.refresh(vault, catalog)
+    indexes.rebuild(vault)
+
+
+def _learn(catalog: Catalog, context: Context, script: dict[str, Any]) -> None:
+    for name in script["sources"]:
+        sources.add(context, _FILES / name)
+    catalog.refresh()
+    for note in script["notes"]:
+        notes.add(catalog, context, notes.Draft(**note), force=True)
+    for one, other, why in script["relations"]:
+        relations.relate(catalog, context, one, other, why)
+    maps.add(catalog, context, **script["map"])
+
+
+def _decide(catalog: Catalog, context: Context, script: dict[str, Any]) -> None:
+    for entry in script["entries"]:
+        (kind, text), *fields = entry.items()
+        entries.add(context, kind, text, **dict(fields))
+    catalog.refresh()
+    outputs.add(catalog, context, **script["output"])
+
+
+def _close_the_day(context: Context, script: dict[str, Any]) -> None:
+    journal.write(context, script["journal"])
+    for key, text in script["texts"].items():
+        living.replace(context, key, text)
+    daily.write(context, script["checkpoint"])
+
+
+def _share(vault: Vault, script: dict[str, Any]) -> None:
+    """What lies outside the context, and so never replaces anything of the user's."""
+    waiting = script["inbox"]
+    scaffold.file(vault, vault.place("inbox") / waiting, bundle.template(f"demo/{waiting}"))
+    for card in script["cards"]:
+        name = card.pop("name")
+        if not (vault.place("memory") / f"{name}.md").exists():
+            cards.add(vault, name, cards.Fields(**card), force=True)
+    for name, text in script["self"].items():
+        if (path := vault.place("self") / name).exists():
+            vault.edit(path, functools.partial(_filled, text=text))
+
+
+def _filled(old: str, text: str) -> str:
+    return editing.append(old, text) if templates.is_untouched(old) else old

@@ -1,0 +1,42 @@
+"""`ctx check`."""
+
+from __future__ import annotations
+
+import sys
+
+import click
+
+from ctxlib.actions import check
+from ctxlib.actions.check import report
+from ctxlib.cli.common import Call, command
+
+
+def _answers(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> dict[str, int]:
+    pairs = [value.rpartition("=") for value in values]
+    if not all(place and choice.isdecimal() for place, _, choice in pairs):
+        raise click.BadParameter("copy it from the problem's message, as in FILE:12:DEC-004=2.")
+    return {place: int(choice) for place, _, choice in pairs}
+
+
+@command(lenient=True)
+@click.option("--fix", is_flag=True, help="First mend what is safe to mend.")
+@click.option(
+    "--means",
+    multiple=True,
+    callback=_answers,
+    metavar="FILE:LINE:ID=N",
+    help="With --fix: which of two items with one id a line means.",
+)
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option("--all", "whole", is_flag=True, help="Do not shorten long lists.")
+def check_command(call: Call, fix: bool, means: dict[str, int], strict: bool, whole: bool) -> None:
+    """Check the vault, or with --context one context. An error makes the exit code 1."""
+    if means and not fix:
+        raise click.UsageError("--means goes with --fix.")
+    context = call.context if call.context_name else None
+    fixed = check.fix(call.vault, means) if fix else []
+    found = check.problems(call.vault, context)
+    data = {"problems": [each._asdict() for each in found], **({"fixed": fixed} if fix else {})}
+    call.say(data, report.render(found, fixed, whole=whole))
+    if any(each.severity in ("error", "warning" if strict else "") for each in found):
+        sys.exit(1)

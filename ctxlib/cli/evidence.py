@@ -1,0 +1,68 @@
+"""`ctx why` and `ctx review`."""
+
+from __future__ import annotations
+
+import click
+
+from ctxlib.catalog.catalog import Catalog
+from ctxlib.cli.common import Call, command
+from ctxlib.errors import CtxError
+from ctxlib.knowledge import evidence, review
+from ctxlib.vault.contexts import LIBRARY
+
+
+@command()
+@click.argument("item_id", metavar="ID")
+@click.option("--reverse", is_flag=True, help="Show what rests on it.")
+@click.option("--depth", type=click.IntRange(1), default=evidence.MAX_DEPTH, help="Levels to show.")
+def why_command(call: Call, item_id: str, reverse: bool, depth: int) -> None:
+    """Show what an item rests on, down to source, page and quote. ID may be `synthesis`."""
+    with Catalog.open(call.vault) as catalog:
+        item = catalog.get(item_id, call.context.name)
+        tree = evidence.why(catalog, item, reverse, depth)
+    lines = [tree.render(call.context.name)]
+    if not tree.children:
+        lines.append("Nothing rests on it." if reverse else "It cites nothing.")
+    call.say(tree.as_json(), "\n".join(lines))
+
+
+@command()
+@click.argument("item_ids", metavar="[ID]...", nargs=-1)
+@click.option("--after", default="", metavar="DATE", help="When to review this note again.")
+def review_command(call: Call, item_ids: tuple[str, ...], after: str) -> None:
+    """List what needs review, or mark items as reviewed.
+
+    Reviewing a source accepts its change for everything that rests on it.
+    """
+    if after and not item_ids:
+        raise click.UsageError("--after needs the ID of a note.")
+    with Catalog.open(call.vault) as catalog:
+        if item_ids:
+            _mark(call, catalog, item_ids, after)
+        else:
+            _list(call, catalog)
+
+
+def _list(call: Call, catalog: Catalog) -> None:
+    here = call.context.name
+    due = [each for each in review.due(catalog) if each.item.context in (here, LIBRARY)]
+    rows = [
+        {"id": item.name_in(here), "title": item.title, "path": item.path, "causes": causes}
+        for item, causes in due
+    ]
+    lines = [f"{item.name_in(here)} {item.title}\n  {'; '.join(causes)}" for item, causes in due]
+    call.say({"due": rows}, "\n".join(lines) or "Nothing needs review.")
+
+
+def _mark(call: Call, catalog: Catalog, item_ids: tuple[str, ...], after: str) -> None:
+    here = call.context.name
+    items = [catalog.get(each, here) for each in item_ids]
+    for item in items:
+        if item.context not in (here, LIBRARY):
+            raise CtxError(f"{item.name} is another context's. Add --context {item.context}.")
+    causes = {item.name_in(here): review.acknowledge(catalog, item, after) for item in items}
+    lines = [
+        f"{name} reviewed: {'; '.join(of) or 'nothing was due'}" for name, of in causes.items()
+    ]
+    rows = [{"id": name, "causes": of} for name, of in causes.items()]
+    call.say({"reviewed": rows}, "\n".join(lines))

@@ -1,0 +1,107 @@
+"""`ctx source`."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+
+import click
+
+from ctxlib.catalog.catalog import Catalog
+from ctxlib.cli.common import Call, command, text_source
+from ctxlib.errors import CtxError
+from ctxlib.knowledge import filing, sources
+from ctxlib.knowledge.sources import originals, transcription
+from ctxlib.vault.contexts import Context
+
+_LISTED = 20
+
+
+@click.group("source")
+def source_command() -> None:
+    """Keep documents as sources that notes can quote."""
+
+
+@command(source_command)
+@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=Path)
+@click.option("--title", default="", help="Its title, when the file's own is no good.")
+@click.option("--library", is_flag=True, help="File it in the library, not in the context.")
+def source_add(call: Call, paths: tuple[Path, ...], title: str, library: bool) -> None:
+    """Add files or folders: PDF, DOCX, HTML, .eml, .mbox, Markdown, text, images.
+
+    A file that cannot be read is reported and the others are added; the exit code is then 1.
+    """
+    context = filing.library(call.vault) if library else call.context
+    files = [file for path in paths for file in sources.files_in(path)]
+    if not files:
+        raise CtxError(f"{paths[0]} holds no file. Check the path.")
+    if title and len(files) > 1:
+        raise click.UsageError("--title is for one file.")
+    first_in_git = originals.would_enter_git(context)
+    added, failures = _with_progress(context, files, title)
+    if not added:
+        raise CtxError("\nctx: ".join(failures))
+    rows = [{**each._asdict(), "path": call.vault.relative(each.path)} for each in added]
+    call.say({**rows[0], "sources": rows, "failures": failures}, _summary(call, added))
+    if first_in_git:
+        call.warn(
+            f"the originals in {call.vault.relative(originals.folder(context))} will enter git "
+            "with your next commit. To keep them out, run `ctx source originals --no-git`."
+        )
+    for failure in failures:
+        call.warn(failure)
+    if failures:
+        sys.exit(1)
+
+
+@command(source_command)
+@click.argument("source_id", metavar="ID")
+@click.argument("text", required=False)
+@click.option("--page", type=click.IntRange(1), help="The page that the text is of.")
+@text_source("text")
+def source_transcribe(call: Call, source_id: str, text: str, page: int | None) -> None:
+    """Store the text of a scan or an image. Start each page with a line `## Page N`."""
+    with Catalog.open(call.vault) as catalog:
+        source = catalog.get(source_id, call.context.name)
+    left = sources.transcribe(call.vault, source, text, page)
+    state = f"still waits for pages {transcription.page_list(left)}" if left else "is transcribed"
+    call.created(source.id, call.vault.root / source.path, f"{source.id} {state}", pages_left=left)
+
+
+@command(source_command, context=False)
+@click.option("--git/--no-git", "in_git", default=None, help="Whether git sees them.")
+def source_originals(call: Call, in_git: bool | None) -> None:
+    """Choose whether originals enter git. Transcriptions always do."""
+    if in_git is None:
+        raise click.UsageError("Give --git or --no-git.")
+    tracked = [call.vault.relative(raw) for raw in originals.choose(call.vault, in_git=in_git)]
+    state = "Originals go into git." if in_git else "Originals stay out of git."
+    call.say({"originals_in_git": in_git, "tracked": tracked}, state)
+    for raw in [] if in_git else tracked:
+        call.warn(f'git already tracks some. Stop that with: git rm -r --cached "{raw}"')
+
+
+def _with_progress(
+    context: Context, files: list[Path], title: str
+) -> tuple[list[sources.Added], list[str]]:
+    added: list[sources.Added] = []
+    failures: list[str] = []
+    total = sum(map(sources.count, files))
+    hidden = total < 2 or not sys.stderr.isatty()
+    with click.progressbar(length=total, show_pos=True, file=sys.stderr, hidden=hidden) as bar:
+        for each in sources.add_all(context, files, failures.append, title):
+            added.append(each)
+            bar.update(0 if each.attached else 1)
+    return added, failures
+
+
+def _summary(call: Call, added: list[sources.Added]) -> str:
+    lines = [
+        f"{each.id} {'written to' if each.new else 'was already'} {call.vault.relative(each.path)}"
+        f" ({each.title}){', queued for transcription' if each.pending else ''}"
+        for each in added[:_LISTED]
+    ]
+    if len(added) > _LISTED:
+        new, pending = sum(each.new for each in added), sum(each.pending for each in added)
+        lines.append(f"… {len(added)} sources in all: {new} new, {pending} to transcribe")
+    return "\n".join(lines)

@@ -1,0 +1,35 @@
+"""What a context may cite, and how a citation is written."""
+
+from __future__ import annotations
+
+from ctxlib.catalog.catalog import Catalog
+from ctxlib.errors import CtxError
+from ctxlib.knowledge import filing
+from ctxlib.vault import manifest
+from ctxlib.vault.contexts import LIBRARY, Context
+from ctxlib.vault.items import Item
+from ctxlib.vault.vault import Vault
+
+
+def citable(catalog: Catalog, context: Context, typed: str) -> Item:
+    item = catalog.get(typed, context.name)
+    if not may_cite(context, item.context):
+        raise CtxError(
+            f"{item.name} belongs to the context '{item.context}', which '{context.name}' is not "
+            f"linked to. Allow it with `ctx link {item.context}`."
+        )
+    if not item.id:
+        raise CtxError(f"the entry at {item.name} has no id to cite. `ctx tidy` gives it one.")
+    return item
+
+
+def may_cite(context: Context, other: str) -> bool:
+    """The library may cite any context, so that what it takes over keeps its origin."""
+    if LIBRARY in (context.name, other) or other == context.name:
+        return True
+    return other in manifest.read(context).links
+
+
+def link(vault: Vault, item: Item, context_name: str, heading: str = "") -> str:
+    """A link that Obsidian follows, labelled as the context names the item."""
+    return filing.wikilink(vault, vault.root / item.path, item.name_in(context_name), heading)

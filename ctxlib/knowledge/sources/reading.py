@@ -1,0 +1,37 @@
+"""What every reader returns, how it refuses, and the limits that they share."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+MAX_BYTES = 100_000_000  # of one file, one message of an mbox, or one unpacked DOCX
+MAX_PAGES = 2_000
+MAX_CHARS = 4_000_000  # at four bytes each, still a text file that ctx can read
+MAX_NESTING = 5  # of mails attached to mails
+
+
+class Original(NamedTuple):
+    name: str
+    data: bytes
+
+
+class Reading(NamedTuple):
+    text: str
+    title: str = ""
+    meta: Mapping[str, object] = {}
+    unread: Sequence[int] = ()  # the pages that are pictures, for the model to transcribe
+    attachments: Sequence[Original] = ()
+
+
+class Unreadable(Exception):
+    """Why a file cannot be a source, then the remedy. The caller adds the file's name."""
+
+
+def too_large(limit: str) -> Unreadable:
+    return Unreadable(f"it is over the limit of {limit} for a source. Split it and add the parts.")
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise too_large(f"{MAX_BYTES // 10**6} MB")

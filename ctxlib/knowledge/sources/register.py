@@ -1,0 +1,59 @@
+"""The sources of one context, by content, so that the same thing twice is one source."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Mapping
+from pathlib import Path
+
+from ctxlib.files import frontmatter
+from ctxlib.knowledge import filing
+from ctxlib.vault import ids
+from ctxlib.vault.contexts import Context
+
+_DIGESTS = ("sha256", "text_digest")
+
+
+class Register:
+    """Reads the folder once, and again only after someone else took an id. Hold the lock."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._folder = filing.folder(context, "source")
+        self._paths: dict[str, Path] = {}
+        self._highest = 0
+        self._ledger_size = -1
+
+    def find(self, digest: str) -> Path | None:
+        self._catch_up()
+        path = self._paths.get(digest)
+        return path if path and path.exists() else None
+
+    def file(self, meta: Mapping[str, object], text: str) -> Path:
+        self._catch_up()
+        source_id = filing.new_id(self._context, "source", [ids.make("source", self._highest)])
+        path = self._folder / f"{source_id}.md"
+        self._context.vault.create(path, frontmatter.render({"id": source_id, **meta}, text))
+        self._note(path, meta)
+        self._ledger_size = self._measure()
+        return path
+
+    def _catch_up(self) -> None:
+        if self._ledger_size != self._measure():
+            self._ledger_size = self._measure()
+            for path in sorted(self._folder.glob("SRC-*.md"), reverse=True):
+                self._note(path, frontmatter.parse(self._context.vault.read(path)).meta)
+
+    def _note(self, path: Path, meta: Mapping[str, object]) -> None:
+        self._paths.update({str(meta[key]): path for key in _DIGESTS if key in meta})
+        self._highest = max([self._highest, *(ids.number(ref.id) for ref in ids.find(path.stem))])
+
+    def _measure(self) -> int:
+        ledger = filing.ledger_path(self._context)
+        return ledger.stat().st_size if ledger.exists() else 0
+
+
+@functools.lru_cache(maxsize=4)
+def of(context: Context) -> Register:
+    """Kept from call to call, or adding 500 mails would read 125,000 files."""
+    return Register(context)

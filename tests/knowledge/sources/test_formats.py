@@ -1,0 +1,171 @@
+import hashlib
+
+import pytest
+
+from ctxlib.files import frontmatter
+from ctxlib.knowledge.sources import pages
+from tests.support import documents
+
+
+def added(project, name, content):
+    """The header and the text of each source that a file yields."""
+    result = project.json("source", "add", project.write(f"../in/{name}", content))
+    return [frontmatter.parse(project.read(each["path"]))[:2] for each in result["sources"]]
+
+
+def test_a_pdf_keeps_its_pages_and_its_original(bare):
+    data = documents.pdf("First page.", "", "Été chaud.", title="Report: 2026")
+    [(meta, text)] = added(bare, "r.pdf", data)
+    assert pages.split(text) == {1: "First page.", 2: "", 3: "Été chaud."}
+    assert (meta["title"], meta["sha256"]) == ("Report: 2026", hashlib.sha256(data).hexdigest())
+    assert (bare.context().path("sources") / meta["original"]).read_bytes() == data
+    assert "untranscribed" not in meta
+
+
+def test_a_line_that_looks_like_a_page_marker_starts_no_page(bare):
+    [(_, text)] = added(bare, "r.pdf", documents.pdf("Before\n## Page 9\nAfter"))
+    assert list(pages.split(text)) == [1]
+
+
+def test_a_word_document_keeps_its_headings(bare):
+    [(meta, text)] = added(bare, "a.docx", documents.docx("Budget", "Coût : 12 €"))
+    assert (meta["title"], text.strip()) == ("Budget", "# Budget\n\nCoût : 12 €")
+
+
+def test_a_web_page_keeps_its_content_and_loses_the_rest(bare):
+    page = (
+        "<html><head><title>Prices</title><style>p{}</style><script>track()</script></head>"
+        "<nav>Home</nav><p>See <a href='/x'>this</a> &amp; <a href='https://e.org'>that</a>."
+        "<img src='data:image/png;base64,AAAA' alt=''><table><tr><td>a<td>1</table>"
+    )
+    [(meta, text)] = added(bare, "page.html", page)
+    assert meta["title"] == "Prices"
+    assert "See this & [that](https://e.org)." in text
+    assert not any(word in text for word in ("track", "Home", "base64", "p{}"))
+
+
+@pytest.mark.parametrize(
+    ("declared", "encoding", "word"),
+    [("koi8-r", "koi8-r", "привет"), ("utf-8", "cp1252", "été"), ("iso-8859-2", "utf-8", "été")],
+)
+def test_a_declared_charset_counts_only_when_the_bytes_agree(bare, declared, encoding, word):
+    [(_, text)] = added(bare, "p.html", f'<meta charset="{declared}"><p>{word}'.encode(encoding))
+    assert text.strip() == word
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le"])
+def test_text_is_read_as_any_editor_saves_it(bare, encoding):
+    [(_, text)] = added(bare, "a.txt", "L’été coûte 5 €\r\nfin\r\n".encode(encoding))
+    assert text.strip() == "L’été coûte 5 €\nfin"
+
+
+def test_form_feeds_are_page_breaks(bare):
+    [(_, text)] = added(bare, "a.txt", "one\ftwo\f")
+    assert pages.split(text) == {1: "one", 2: "two"}
+
+
+def test_the_header_of_a_markdown_file_is_not_taken_for_ours(bare):
+    [(meta, text)] = added(bare, "a.md", "---\nid: NOTE-0009\ntitle: Theirs\n---\nBody\n")
+    assert (meta["id"], meta["title"]) == ("SRC-001", "Theirs")
+    assert "id: NOTE-0009" in text
+
+
+def test_the_content_decides_the_format_before_the_name(bare):
+    [(meta, _)] = added(bare, "download.txt", documents.pdf("Hello"))
+    assert meta["format"] == "pdf"
+
+
+def test_a_mail_keeps_sender_date_and_thread(bare):
+    reply = documents.mail(
+        "Ré : prix",
+        "D'accord à 5 €.",
+        number=3,
+        In_Reply_To="<2@example.org>",
+        References="<1@example.org> <2@example.org>",
+    )
+    [(meta, text)] = added(bare, "a.eml", bytes(reply))
+    assert (meta["title"], meta["from"]) == ("Ré : prix", "Zoé Durand <zoe@example.org>")
+    assert (meta["date"], meta["thread"]) == ("2026-01-05T09:30:00+01:00", "1@example.org")
+    assert text.endswith("D'accord à 5 €.\n")
+
+
+def test_a_sloppy_mail_is_read(bare):
+    raw = "From: Zoé <<\nDate: hier\nSubject: Été\nContent-Type: text/plain; charset=x\n\nCoût"
+    [(meta, text)] = added(bare, "a.eml", raw.encode("cp1252"))
+    assert (meta["title"], meta["from"], meta["date"]) == ("Été", "Zoé <<", "hier")
+    assert "Coût" in text
+
+
+def test_a_mail_in_two_forms_is_read_once_and_its_logo_is_no_source(bare):
+    message = documents.mail("Hi", "Plain words")
+    message.add_alternative("<p>Rich words</p>", subtype="html")
+    message.get_payload()[1].add_related(documents.PNG, "image", "png", cid="<logo>")
+    [(_, text)] = added(bare, "a.eml", bytes(message))
+    assert "Plain words" in text and "Rich" not in text
+
+
+def test_a_mail_with_an_empty_plain_form_is_read_from_its_html(bare):
+    message = documents.mail("Hi", "")
+    message.add_alternative("<p>Rich words</p>", subtype="html")
+    assert "Rich words" in added(bare, "a.eml", bytes(message))[0][1]
+
+
+def test_attachments_and_attached_mails_become_sources(bare):
+    message = documents.mail("Files", "See", attachments={"../../r.pdf": documents.pdf("Inside")})
+    message.add_attachment(documents.mail("Forwarded", "Older words", number=2))
+    _, (report, text), (forwarded, _) = added(bare, "a.eml", bytes(message))
+    assert report["attached_to"] == "[[contexts/main/03_sources/SRC-001|SRC-001]]"
+    assert report["original"].count("/") == 1 and "Inside" in text
+    assert forwarded["title"] == "Forwarded"
+
+
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+def test_an_mbox_is_cut_only_between_mails(bare, line_end):
+    first = documents.mail("One", "Hello\n\nFrom now on, yes.\n>From here too.")
+    box = documents.mbox(first, documents.mail("Two", "Bye", number=2))
+    (_, text), (second, _) = added(bare, "box.mbox", box.replace(b"\n", line_end))
+    assert "From now on, yes.\nFrom here too." in text
+    assert second["title"] == "Two"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.pdf", b"%PDF-1.4 and then nothing", "corrupt"),
+        ("a.pdf", documents.pdf("x", encrypted=True), "encrypted"),
+        ("a.docx", b"PK not a zip", "corrupt"),
+        ("a.docx", b"\xd0\xcf\x11\xe0" + bytes(500), "encrypted"),
+        ("a.eml", b"no headers here", "no sender"),
+        ("a.eml", b"From: a@b.c\nContent-Type: multipart/encrypted\n\nx", "encrypted"),
+        ("a.mbox", b"", "no mail"),
+        ("a.txt", b"", "empty"),
+        ("a.html", b"<script>app()</script>", "no text"),
+        ("a.zip", bytes(range(256)), "none of them"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_unreadable_file_is_refused_with_its_cause(bare, name, content, cause):
+    message = bare.refusal("source", "add", bare.write(name, content))
+    assert name in message and cause in message
+    assert not list(bare.root.rglob("SRC-*"))
+
+
+def test_each_limit_is_named(bare):
+    with bare.write("big.txt", "x").open("r+b") as file:
+        file.truncate(100_000_001)
+    assert "100 MB" in bare.refusal("source", "add", "big.txt")
+    bare.write("long.pdf", documents.pdf(*[""] * 2001))
+    assert "2,000 pages" in bare.refusal("source", "add", "long.pdf")
+    bare.write("wordy.txt", "word " * 900_000)
+    assert "4,000,000 characters" in bare.refusal("source", "add", "wordy.txt")
+    bare.write("packed.docx", documents.docx("x" * 100_000_001))
+    assert "100 MB" in bare.refusal("source", "add", "packed.docx")
+
+
+def test_mails_inside_mails_stop_at_the_limit(bare):
+    message = documents.mail("0", "core", number=0)
+    for number in range(1, 8):
+        inner, message = message, documents.mail(str(number), "wrap", number=number)
+        message.add_attachment(inner)
+    result = bare.run("source", "add", bare.write("a.eml", bytes(message)))
+    assert result.out.count("written") == 6 and "5 mails one inside the other" in result.err

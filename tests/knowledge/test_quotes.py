@@ -1,0 +1,77 @@
+import pytest
+
+from ctxlib.errors import CtxError
+from ctxlib.knowledge import quotes
+from ctxlib.knowledge.sources import pages
+
+BOOK = pages.join({1: "Sales rose. It goes", 2: "on here. Costs fell by 45%.", 3: "Sales rose."})
+
+
+@pytest.mark.parametrize(
+    ("text", "quote"),
+    [
+        ("one line\nand the next", "line and the"),
+        ("an inter-\nnational deal", "an international deal"),
+        ("a long-\nterm plan", "a long-term plan"),
+        ("a soft hy\xadphen", "soft hyphen"),
+        ("the ﬁnal oﬀer", "the final offer"),
+        ("l’« œuvre » — enfin\u202f!", "l'\"oeuvre\" - enfin!"),
+        ("cafe\u0301 noir", "Café noir."),
+        ("10\u202f000 € or 12\xa0%", "10000€ or 12%"),
+        ("a **bold** [link](https://e.org/x) here", "a bold link here"),
+        ("> quoted in\n> a reply", "quoted in a reply"),
+        ("from 10–20 people", "from 10-20 people"),
+        ("first part, a digression, last part", "first part […] last part"),
+        ("我们决定明天发布", "决定明天"),
+    ],
+)
+def test_layout_and_typography_do_not_count(text, quote):
+    assert quotes.places(text, quote)
+
+
+@pytest.mark.parametrize(
+    ("text", "quote"),
+    [
+        ("they are unable to pay", "able to pay"),
+        ("they are un-\nable to pay", "able to pay"),
+        ("it is not safe", "it is safe"),
+        ("rose by 45%", "5%"),
+        ("rose by 4.5%", "rose by 45%"),
+        ("rose by 4.5%", "rose by 4"),
+        ("growth of -5%", "growth of 5%"),
+        ("from 1-2 days", "from 12 days"),
+        ("costs 5 $", "costs 5 €"),
+        ("il a mangé", "il a mange"),
+        ("first part, last part", "last part … first part"),
+        ("anything", "…"),
+    ],
+)
+def test_other_words_do_count(text, quote):
+    assert not quotes.places(text, quote)
+
+
+@pytest.mark.parametrize("at", ["p. 2", "p2", "page 2", "2", "pp. 1–2", "§ 4, p. 2", "§ 4"])
+def test_a_locator_is_kept_as_typed(at):
+    assert quotes.locate("S", BOOK, "Costs fell", at) == at
+
+
+def test_the_page_is_found_when_none_is_given():
+    assert quotes.locate("S", BOOK, "Costs fell") == "p. 2"
+    assert quotes.locate("S", BOOK, "It goes on here") == "pp. 1-2"
+
+
+def test_a_quote_that_stands_twice_may_be_cited_at_either_place():
+    assert quotes.locate("S", BOOK, "Sales rose", "p. 3") == "p. 3"
+
+
+@pytest.mark.parametrize(
+    ("quote", "at", "told"),
+    [
+        ("Costs fell", "p. 3", "is on p. 2"),
+        ("", "p. 67", "has 3 pages"),
+        ("Costs fell by 54%", "", 'on p. 2, is "Costs fell by 45%."'),
+    ],
+)
+def test_a_refusal_points_to_the_right_place(quote, at, told):
+    with pytest.raises(CtxError, match=told):
+        quotes.locate("S", BOOK, quote, at)
