@@ -23,7 +23,7 @@ def switch(context: Context, session: Session | None) -> None:
     if session and old not in ("", context.name) and session.get("prompted"):
         hook = Hook("switch", context.vault.layout.root)
         hook.payload = {"session_id": session.id, "transcript_path": session.get("transcript", "")}
-        hook.attempt(last.snapshot, last.switched)
+        hook.attempt(last.snapshot, lambda _: last.switched(hook, context.name))
         session.put("left", old)
     active.choose(context, session)
 

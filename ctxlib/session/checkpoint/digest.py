@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 
@@ -74,7 +75,7 @@ class Digest:
                 old = lines.get(_identity(line))
                 if old is None or old.at != self.opening:
                     lines[_identity(line)] = line
-        self.lines = list(ranking.with_rarity(_with_recoveries(lines.values(), events, root)))
+        self.lines = list(ranking.with_novelty(_with_recoveries(lines.values(), events, root)))
         self.lines = ranking.ranked(self.lines, self._pinned())[:KEPT_LINES]
 
     @property
@@ -84,6 +85,18 @@ class Digest:
             for subject, status in self.tasks.values()
             if subject and status not in _CLOSED
         ]
+
+    def successor(self, context_name: str) -> Digest:
+        """One for another context. It keeps only the last request, if that names the context."""
+        fresh = Digest()
+        fresh.cursor, fresh.base = self.cursor, self.base
+        own = [line for line in self.lines if line.kind in USER_KINDS]
+        at = max((line.at for line in own), default=0)
+        request = [line for line in own if line.at == at]
+        name = re.compile(rf"(?<![\w-]){re.escape(context_name)}(?![\w-])")
+        if context_name and any(name.search(line.text) for line in request):
+            fresh.lines = request
+        return fresh
 
     def _follow(self, event: Event) -> None:
         if isinstance(event, Call):

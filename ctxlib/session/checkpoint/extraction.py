@@ -28,7 +28,7 @@ class Line(NamedTuple):
     at: int  # where its message is in the conversation
     rank: int  # its place in that message
     weight: float
-    rarity: float = 1.0  # see `ranking.with_rarity`
+    novelty: float = 1.0  # see `ranking.with_novelty`
 
 
 def from_user(said: Said) -> Iterator[Line]:
@@ -58,9 +58,9 @@ def from_assistant(said: Said) -> Iterator[Line]:
     for rank, (text, pasted) in enumerate(pieces):
         weight = _substance(text, 40, 22)
         if not pasted:
-            weight += (30 if len(said.text) <= SHORT_MESSAGE else 20) + 18 * cues.of(text).finding
-        if weight > 22 and len(text) > 12:
-            yield Line("reply", text, said.at, rank, min(weight, 76))
+            weight += (36 if len(said.text) <= SHORT_MESSAGE else 24) + 18 * cues.of(text).finding
+        if weight > 24 and len(text) > 12:
+            yield Line("reply", text, said.at, rank, min(weight, 80))
 
 
 def from_call(call: Call, root: str) -> Iterator[Line]:
@@ -75,11 +75,11 @@ def from_call(call: Call, root: str) -> Iterator[Line]:
     reads = call.tool in _READERS or call.tool in tools.WRITERS
     if call.tool.startswith(("Task", "Todo")) or call.target.startswith("ctx "):
         return
-    shown = _substance(call.outcome, 58, 38) - 14 * reads
+    shown = max(_substance(call.outcome, 62, 46), 30 * bool(call.outcome)) - 30 * reads
     acted = 0 if reads else 60 if anchors.present(call.target) else 0
     if call.tool == "Bash" and _CHANGE.search(call.target):
         acted = max(acted, 46)
-    if max(shown, acted) > 30:
+    if max(shown, acted) > 0:
         outcome = f" → {call.outcome}" if shown > 0 else ""
         yield Line("output", label(call, root) + outcome, call.at, 0, max(shown, acted))
 

@@ -18,11 +18,10 @@ SESSIONS_TOLD = 2  # more than one only if they ran side by side
 
 def unsaved(context: Context, session: Session) -> str:
     """A few lines, or nothing. Whatever is told here is told to no later session."""
-    known = state.sessions(session.layout)[:SESSIONS_SEARCHED]
     notes: list[str] = []
-    for other in known:
+    for other in state.sessions(session.layout)[:SESSIONS_SEARCHED]:
         try:
-            if other.id != session.id and _has_news(other, context) and _has_ended(other, known):
+            if other.id != session.id and _has_news(other, context) and _has_ended(other):
                 if len(notes) < SESSIONS_TOLD and (note := _note(other, context)):
                     notes.append(note)
                 closed(other)
@@ -60,15 +59,13 @@ def _unsettled_transcript(other: Session, context: Context) -> str:
     return path if transcript.size(path) > other.get("settled", {}).get("offset", 0) else ""
 
 
-def _has_ended(other: Session, known: list[Session]) -> bool:
+def _has_ended(other: Session) -> bool:
     """A client runs one session at a time, so `/clear` ends one and leaves its process alive."""
     client = str(other.get("client") or "")
     if not client.isdecimal() or client == os.environ.get("CLAUDE_PID"):
         return True
-    later = known[: known.index(other)]
-    return not processes.is_alive(int(client)) or any(
-        str(each.get("client")) == client and not each.get("settled") for each in later
-    )
+    running = state.Facts(other.layout, f".clients/{client}").get("session", other.id)
+    return running != other.id or not processes.is_alive(int(client))
 
 
 def _note(other: Session, context: Context) -> str:

@@ -53,13 +53,12 @@ def inherit(parent: Session, child: Session) -> None:
         digest.store(child)
 
 
-def switched(hook: Hook) -> None:
+def switched(hook: Hook, to: str = "") -> None:
     """Set the old context's checkpoint aside, and go on from an empty one."""
     session, path = hook.session, hook.text("transcript_path")
-    old, fresh = Digest.load(session), Digest()
-    old.catch_up(path, hook.layout.root)
-    fresh.cursor, fresh.base = old.cursor, old.base
-    fresh.store(session)
+    digest = Digest.load(session)
+    digest.catch_up(path, hook.layout.root)
+    digest.successor(to).store(session)
     if os.path.exists(current := session.file(NAME)):
         os.replace(current, session.file(f"checkpoint-before-{time.time_ns() // 10**6}.md"))
     session.forget("checkpoint")

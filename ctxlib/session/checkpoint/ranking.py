@@ -1,7 +1,7 @@
 """Which lines deserve the room.
 
 Noise holds addresses, files and failures too. What gives it away is that it repeats itself, so a
-line's weight is scaled by how rare its words are among the lines of its kind.
+line loses weight when others of its kind use the same words, or are cast in the same mould.
 """
 
 from __future__ import annotations
@@ -14,46 +14,63 @@ from itertools import chain
 from ctxlib.session import anchors
 from ctxlib.session.checkpoint.extraction import USER_KINDS, Line
 
-# The share of its weight that the most repetitive line keeps.
-_FLOORS = {"rule": 0.62, "said": 0.4, "file": 0.45, "failure": 0.35}
-_USUAL_FLOOR = 0.3
-_RECENCY = 6.0
-_CONTENDERS = 200  # more lines than can ever fit
+# The share of its weight that the most repetitive line keeps, and how many later lines of its
+# mould halve that again. The user's words are the last to be taken for noise.
+_TOLERANCE = {"rule": (0.7, 400), "said": (0.4, 150), "file": (0.4, 40)}
+_USUAL_TOLERANCE = (0.3, 20)
+_RECENCY = 4.0
 _USUAL_LENGTH = 140
-_WORD = re.compile(r"\b[^\W\d]{3,}\b")
+_CONTENDERS = 200  # more lines than can ever fit
+_WORD = re.compile(r"[^\W\d_]{4,}")
+_LETTERS_AND_DIGITS = bytes(b for b in range(256) if b > 127 or chr(b).isalnum())
 
 
-def with_rarity(lines: Iterable[Line]) -> Iterator[Line]:
-    """Rarity never rises: the last survivor of a hundred like lines is still one of them."""
+def with_novelty(lines: Iterable[Line]) -> Iterator[Line]:
+    """Novelty never rises: the last survivor of a hundred like lines is still one of them."""
     families: dict[str, list[Line]] = defaultdict(list)
-    for line in lines:
+    for line in sorted(lines, key=lambda line: -line.at):
         families["user" if line.kind in USER_KINDS else line.kind].append(line)
     for family in families.values():
-        words = [set(_WORD.findall(line.text.lower().replace("_", " "))) for line in family]
-        seen = Counter(chain.from_iterable(words))
-        for line, own in zip(family, words, strict=True):
-            rarest = sorted(map(seen.__getitem__, own))[: max(1, len(own) // 2)]
-            rarity = sum(count**-0.5 for count in rarest) / len(rarest) if own else 0.3
-            yield line if line.rarity <= rarity else Line(*line[:-1], round(rarity, 2))
+        for line, novelty in zip(family, _novelties(family), strict=True):
+            yield line if line.novelty <= novelty else Line(*line[:-1], round(novelty, 2))
 
 
 def ranked(lines: list[Line], pinned: dict[Line, float]) -> list[Line]:
-    """The best first. A tool's line that only repeats the anchors of better ones goes last."""
+    """The best first. A tool's line that only repeats the anchors of better ones comes later."""
     end = max((line.at for line in lines), default=0) or 1
-    order = sorted(lines, key=lambda line: -pinned.get(line, _score(line, end)))
+    order = sorted(lines, key=lambda line: -max(pinned.get(line, 0), _score(line, end)))
     known: set[str] = set()
     fresh: list[Line] = []
     repeats: list[Line] = []
     for line in order[:_CONTENDERS]:
         own = anchors.find(line.text)
-        is_repeat = line.kind == "output" and own and known.issuperset(own) and line.rarity < 0.7
+        is_repeat = line.kind == "output" and own and known.issuperset(own) and line.novelty < 0.7
         (repeats if is_repeat else fresh).append(line)
         known.update(own)
     return fresh + repeats + order[_CONTENDERS:]
 
 
+def _novelties(family: list[Line]) -> Iterator[float]:
+    """For lines that come latest first."""
+    words = [_WORD.findall(line.text.lower()) for line in family]
+    moulds = [_mould(line.text, own) for line, own in zip(family, words, strict=True)]
+    rarity = {word: n**-0.5 for word, n in Counter(chain.from_iterable(map(set, words))).items()}
+    alike = Counter(moulds)
+    later = dict.fromkeys(alike, 0)
+    for line, own, mould in zip(family, words, moulds, strict=True):
+        of_words = sum(map(rarity.__getitem__, own)) / len(own) if own else 0.5
+        floor, halving = _TOLERANCE.get(line.kind, _USUAL_TOLERANCE)
+        rare = min(of_words, (2 / alike[mould]) ** 0.7)
+        yield (floor + (1 - floor) * rare) / (1 + later[mould] / halving)
+        later[mould] += 1
+
+
+def _mould(text: str, words: list[str]) -> tuple[str, bytes]:
+    """The first word, then only the spaces and the punctuation."""
+    return "".join(words[:1]), text.encode("utf-8", "replace").translate(None, _LETTERS_AND_DIGITS)
+
+
 def _score(line: Line, end: int) -> float:
-    floor = _FLOORS.get(line.kind, _USUAL_FLOOR)
-    worth = line.weight * (floor + (1 - floor) * line.rarity)
-    brevity: float = min(1.0, _USUAL_LENGTH / len(line.text)) ** 0.2
-    return worth * (1.0 if line.kind == "rule" else brevity) + _RECENCY * line.at / end
+    is_long = len(line.text) > _USUAL_LENGTH and line.kind != "rule"
+    brevity: float = (_USUAL_LENGTH / len(line.text)) ** 0.2 if is_long else 1.0
+    return line.weight * line.novelty * brevity + _RECENCY * line.at / end
