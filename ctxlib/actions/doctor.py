@@ -24,7 +24,7 @@ from ctxlib.vault.vault import Vault
 
 MONOLITH_LINES = 200
 _REINSTALL = "Run `python3 install.py REPO` from a ctx checkout."
-_SAMPLES = {
+_SAMPLES: dict[str, dict[str, object]] = {
     "SessionStart": {"source": "startup"},
     "UserPromptSubmit": {"prompt": "Where are we?"},
     "UserPromptExpansion": {"command_name": "recall", "command_args": ""},
@@ -148,14 +148,8 @@ def _instructions(root: Path) -> Iterator[tuple[str, str]]:
     for name in ("CLAUDE.md", ".claude/CLAUDE.md"):
         text = decoding.read(root / name)
         if text.count("\n") > MONOLITH_LINES or len(text) > MONOLITH_LINES * 100:
-            yield (
-                "warning",
-                (
-                    f"{name} is long ({len(text.splitlines())} lines, {len(text):,} characters) and is "
-                    "in every request. Keep it short, and move each rule to a CLAUDE.md in the "
-                    "subfolder that it concerns."
-                ),
-            )
+            remedy = "Move each rule to a CLAUDE.md in the subfolder that it concerns."
+            yield "warning", f"{name} puts {len(text):,} characters in every request. {remedy}"
 
 
 def _recent_errors(root: Path) -> Iterator[tuple[str, str]]:

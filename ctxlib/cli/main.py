@@ -24,7 +24,9 @@ MODULES = {
     "notes": "note map output relate",
     "evidence": "why review",
     "check": "check",
-    "pipeline": "record queue claims candidates",
+    "queue": "record queue",
+    "claims": "claims",
+    "candidates": "candidates",
     "skills": "skill",
     "view": "view",
 }

@@ -105,7 +105,7 @@ def _message(context: Context, path: Path) -> Message:
 
 def _split(text: str) -> tuple[str, str]:
     """What stays in `offline.md` (front matter, our title and hint), and the mail."""
-    head, mail = [], []
+    head, mail = list[str](), list[str]()
     _, body, _ = frontmatter.parse(text)
     for line in body.split("\n"):
         stays = templates.is_untouched(line) or line.lower() in ("# offline", "# offline.md")

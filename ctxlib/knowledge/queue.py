@@ -100,21 +100,31 @@ def health(vault: Vault) -> str:
 
 def add(vault: Vault, stage: str, subject: str, context: str = "", note: str = "") -> Task:
     """Queue a task, unless the same one is already waiting."""
-    subject = markdown.one_line(subject)
+    return add_all(vault, stage, [subject], context, note)[0]
+
+
+def add_all(
+    vault: Vault, stage: str, subjects: list[str], context: str = "", note: str = ""
+) -> list[Task]:
+    def waiting(known: list[Task]) -> dict[str, Task]:
+        return {t.subject: t for t in known if t.open and (t.stage, t.context) == (stage, context)}
+
+    subjects = [markdown.one_line(subject) for subject in subjects]
+    fields = {"context": context, "note": markdown.one_line(note)}
+    details = "".join(f"\n  {key}: {value}" for key, value in fields.items() if value)
     with vault.writing():
         known = _writable(vault)
-        for task in known:
-            if task.open and (task.stage, task.subject, task.context) == (stage, subject, context):
-                return task
-        fields = {"context": context, "note": markdown.one_line(note)}
-        lines = [f"- [ ] {_next_id(known)} ({dates.today()}) {stage}: {subject}"]
-        lines += [f"  {key}: {value}" for key, value in fields.items() if value]
-        blank = bundle.template("queue.md")
-        vault.edit(
-            vault.place("queue"),
-            lambda text: editing.append(text if text.strip() else blank, "\n".join(lines)),
-        )
-        return tasks(vault)[-1]
+        already = waiting(known)
+        new = enumerate((each for each in subjects if each not in already), _next_number(known))
+        lines = [f"- [ ] Q-{n:03} ({dates.today()}) {stage}: {each}{details}" for n, each in new]
+        if lines:
+            blank, block = bundle.template("queue.md"), "\n".join(lines)
+            vault.edit(
+                vault.place("queue"),
+                lambda old: editing.append(old if MARK in old else blank, block),
+            )
+            already = waiting(tasks(vault))
+    return [already[subject] for subject in subjects]
 
 
 def finish(vault: Vault, task: Task, *, dropped: bool = False) -> None:
@@ -129,7 +139,7 @@ def revise(vault: Vault, task: Task, *, box: str = " ", **fields: str) -> Task:
         current = next(same, None)
         if current is None:
             raise CtxError(f"the task '{task}' changed meanwhile. See `ctx queue list`.")
-        name = current.id or _next_id(known)
+        name = current.id or f"Q-{_next_number(known):03}"
 
         def revised(text: str) -> str:
             rows = text.split("\n")
@@ -154,5 +164,5 @@ def _writable(vault: Vault) -> list[Task]:
     return parse(text)
 
 
-def _next_id(known: list[Task]) -> str:
-    return f"Q-{max((int(task.id[2:]) for task in known if task.id), default=0) + 1:03}"
+def _next_number(known: list[Task]) -> int:
+    return max((int(task.id[2:]) for task in known if task.id), default=0) + 1

@@ -31,7 +31,7 @@ def of(context: Context, skill: Skill, capacity: int = 10) -> Delivery:
             "Still blank": loaded.blank,
             "Not loaded; go on without, and tell the user": faults,
             "Over the budget; read them if you need them": left_out,
-            "This skill must not read or draw on these, even if you saw them before": skill.never_load,
+            "Do not read or draw on these here, even if you saw them before": skill.never_load,
         }
         head = "\n".join(f"{say}: {loadlist.named(what)}" for say, what in remarks.items() if what)
         sent = parts.split(f"skill {skill.name}", "\n\n".join([head, *map(str, pieces)]))

@@ -13,7 +13,12 @@ COMMANDS = ".claude/commands"
 PLUGIN_PREFIX = "ctx:"
 CLASH_PREFIX = "ctx_"
 
-_FRENCH = {"charge": "load", "ne_pas_charger": "never_load"}
+_LISTS = {
+    "load": "load",
+    "charge": "load",
+    "never_load": "never_load",
+    "ne_pas_charger": "never_load",
+}
 
 
 class Skill(NamedTuple):
@@ -27,9 +32,9 @@ class Skill(NamedTuple):
         lists: dict[str, object] = {}
         for holder in (self.meta.get("context"), self.meta.get("metadata")):
             for key, value in holder.items() if isinstance(holder, dict) else ():
-                if _FRENCH.get(key, key) in _FRENCH.values():
+                if key in _LISTS:
                     listed = frontmatter.as_list(value) if isinstance(value, str) else value
-                    lists[_FRENCH.get(key, key)] = listed
+                    lists[_LISTS[key]] = listed
         return lists
 
     @property

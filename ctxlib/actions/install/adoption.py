@@ -31,7 +31,7 @@ _DEPTH = 3
 
 
 def detect(home: Path) -> dict[str, str]:
-    """The `paths` of a config for the vault at `home`, its default places included if they exist."""
+    """The folders to use in the vault at `home`, as the `paths` of a config."""
     folders = _folders(home)
     found = {"contexts": _contexts(folders) or _named(folders, "contexts")}
     if contexts := found["contexts"]:

@@ -5,7 +5,7 @@ import shlex
 
 from ctxlib.errors import CtxError
 from ctxlib.files import bundle
-from ctxlib.session import active, forks, mail, opening, state, switching, upkeep, warning
+from ctxlib.session import active, client, forks, mail, opening, switching, upkeep, warning
 from ctxlib.session.checkpoint import handover, last
 from ctxlib.session.hook import Hook
 from ctxlib.vault import contexts
@@ -51,8 +51,8 @@ def _choose_context(hook: Hook) -> None:
         session.forget("context")
         hook.for_user.append(f"ctx: the context '{own}' is gone, so this session has another.")
     origin = None
-    if hook.text("source") == "clear" and (before := _client(hook).get("session", "")):
-        origin = state.Session(hook.layout, before)
+    if hook.text("source") == "clear":
+        origin = client.last_session(hook.layout)
     elif hook.text("source") == "fork":
         if origin := forks.parent(hook):
             last.inherit(origin, session)
@@ -66,16 +66,9 @@ def _choose_context(hook: Hook) -> None:
     )
 
 
-def _client(hook: Hook) -> state.Facts:
-    """The running Claude Code, which outlives a `/clear`."""
-    pid = os.environ.get("CLAUDE_PID", "")
-    return state.Facts(hook.layout, f".clients/{pid if pid.isdigit() else 'unknown'}")
-
-
 def _remember_client(hook: Hook) -> None:
     hook.session.put("transcript", hook.text("transcript_path"))
-    hook.session.put("client", os.environ.get("CLAUDE_PID", ""))
-    _client(hook).put("session", hook.session.id)
+    client.remember(hook.session)
 
 
 def _new_cycle(hook: Hook) -> None:

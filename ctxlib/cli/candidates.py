@@ -1,0 +1,67 @@
+"""`ctx candidates`."""
+
+from __future__ import annotations
+
+import click
+
+from ctxlib.catalog.catalog import Catalog
+from ctxlib.cli.common import Call, command
+from ctxlib.knowledge.pipeline import candidates
+from ctxlib.knowledge.pipeline.candidates import Group
+
+_SHOWN = 30
+
+limit = click.option("--limit", type=click.IntRange(1), default=10, show_default=True)
+
+
+candidates_command = click.Group("candidates", help="Shortlist notes for the model to judge.")
+
+
+@command(candidates_command)
+@click.argument("subjects", metavar="ID...", nargs=-1, required=True)
+@click.option("--older", is_flag=True, help="Earlier notes and decisions, linked or not.")
+@click.option("--limit", type=click.IntRange(1), default=5, help="Notes for each (5).")
+def candidates_links(call: Call, subjects: tuple[str, ...], older: bool, limit: int) -> None:
+    """What each note could link to. A source stands for the notes drawn from it."""
+    here = call.context.name
+    with Catalog.open(call.vault) as catalog:
+        new = [
+            n for each in subjects for n in candidates.notes_of(catalog, catalog.get(each, here))
+        ]
+        _groups(call, candidates.links(catalog, here, new, limit, older), len(new))
+
+
+@command(candidates_command)
+@limit
+def candidates_pairs(call: Call, limit: int) -> None:
+    """Close pairs of notes, which may repeat or contradict each other."""
+    with Catalog.open(call.vault) as catalog:
+        _groups(call, candidates.pairs(catalog, call.context.name), limit)
+
+
+@command(candidates_command)
+@limit
+def candidates_clusters(call: Call, limit: int) -> None:
+    """Groups of notes that no map holds."""
+    with Catalog.open(call.vault) as catalog:
+        _groups(call, candidates.clusters(catalog, call.context.name), limit)
+
+
+@command(candidates_command)
+@limit
+def candidates_unused(call: Call, limit: int) -> None:
+    """Notes that no output has used."""
+    with Catalog.open(call.vault) as catalog:
+        _groups(call, candidates.unused(catalog, call.context.name), limit)
+
+
+def _groups(call: Call, groups: list[Group], limit: int) -> None:
+    here, lines, rows = call.context.name, [], []
+    for label, items in groups[:limit]:
+        listed = [{"id": i.name_in(here), "title": i.title, "path": i.path} for i in items]
+        rows.append({"label": label, "items": listed})
+        lines += [label, *(f"  {each['id']} {each['title']}" for each in listed[:_SHOWN])]
+        lines += [f"  and {len(items) - _SHOWN} more"] if len(items) > _SHOWN else []
+        lines += [] if items else ["  no candidate"]
+    lines += [f"{len(groups) - limit} more groups: raise --limit"] if len(groups) > limit else []
+    call.say({"groups": rows, "total": len(groups)}, "\n".join(lines) or "No candidate.")

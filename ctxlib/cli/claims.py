@@ -1,0 +1,64 @@
+"""`ctx claims`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from ctxlib.catalog.catalog import Catalog
+from ctxlib.cli.common import Call, comma_list, command, text_source
+from ctxlib.knowledge import notes, queue
+from ctxlib.knowledge.pipeline import claims
+from ctxlib.knowledge.pipeline.proposals import Claim
+
+claims_command = click.Group("claims", help="Propose claims, and make notes of those accepted.")
+
+
+@command(claims_command)
+@click.argument("title")
+@click.option("--source", metavar="ID", required=True, help="The source that makes the claim.")
+@click.option("--quote", required=True, help="The source's own words. They are checked.")
+@click.option("--body", metavar="TEXT", help="The claim in full.")
+@click.option("--at", default="", metavar="PLACE", help="Where; a page is found from the quote.")
+@click.option("--kind", type=click.Choice(notes.KINDS), default="fact", show_default=True)
+@click.option("--tags", multiple=True, callback=comma_list, metavar="TAG,TAG")
+@click.option("--review-after", default="", metavar="DATE", help="When it may stop being true.")
+@text_source("body")
+def claims_add(call: Call, **fields: Any) -> None:
+    """Propose one claim. It becomes a note only once the user accepts it."""
+    if not fields["source"].strip():
+        raise click.UsageError("--source is empty.")
+    with Catalog.open(call.vault) as catalog:
+        claim, path = claims.propose(catalog, call.context, notes.Draft(**fields))
+    call.created(str(claim.number), path, f"Proposed as {_claim(claim).splitlines()[0]}")
+
+
+@command(claims_command)
+def claims_list(call: Call) -> None:
+    """Print the numbered list to put to the user."""
+    found = claims.listing(call.context)
+    rows = [{"number": c.number, **c.draft._asdict(), "similar": c.similar} for c in found]
+    call.say({"claims": rows}, "\n".join(map(_claim, found)) or "No claim waits.")
+
+
+@command(claims_command)
+@click.argument("choice", nargs=-1, required=True)
+def claims_accept(call: Call, choice: tuple[str, ...]) -> None:
+    """Give the user's verdict: all, none, 1,4-6, or all but 3. The rest is declined."""
+    with Catalog.open(call.vault) as catalog:
+        filed, rejected = claims.decide(catalog, call.context, " ".join(choice))
+    rows = [
+        {"number": n, "id": f.id, "path": call.vault.relative(f.path)} for n, f in filed.items()
+    ]
+    lines = [f"{row['number']} is now {row['id']}" for row in rows]
+    lines += [f"Declined: {', '.join(map(str, rejected))}"] if rejected else []
+    lines.append(f"Queue: {queue.health(call.vault) or 'empty'}")
+    call.say({"notes": rows, "rejected": rejected}, "\n".join(lines))
+
+
+def _claim(claim: Claim) -> str:
+    draft = claim.draft
+    close = f" [close to {', '.join(claim.similar)}]" if claim.similar else ""
+    where = " ".join(filter(None, [draft.source, draft.at]))
+    return f'{claim.number}. {draft.title} ({draft.kind}){close}\n   "{draft.quote}" ({where})'

@@ -1,0 +1,141 @@
+"""`ctx record` and `ctx queue`."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ctxlib.catalog.catalog import Catalog
+from ctxlib.cli.common import Call, command, text_source
+from ctxlib.knowledge import queue
+from ctxlib.knowledge.pipeline import inbox, stages
+from ctxlib.knowledge.queue import Task
+from ctxlib.session import claiming
+
+_SHOWN = 30
+
+task_id = click.argument("task_id", metavar="TASK")
+
+
+@command(context=False)
+@click.argument("text", required=False)
+@click.option("--title", default="", help="A few words that name it.")
+@text_source("text")
+def record_command(call: Call, text: str, title: str) -> None:
+    """Keep a text in the inbox, as it is."""
+    path = inbox.record(call.vault, text, title)
+    call.created(path.stem, path, f"Recorded in {call.vault.relative(path)}")
+
+
+queue_command = click.Group("queue", help="See, claim and finish the tasks in the queue.")
+
+
+@command(queue_command)
+@click.option("--all", "everything", is_flag=True, help="Include ended tasks.")
+def queue_list(call: Call, everything: bool) -> None:
+    """List the tasks of every context, and count the inbox."""
+    tasks = [task for task in queue.tasks(call.vault) if everything or task.open]
+    files = [call.vault.relative(path) for path in queue.inbox(call.vault)]
+    _tasks(call, tasks, queue.health(call.vault) or "Nothing waits.", inbox=files)
+
+
+@command(queue_command)
+@click.argument("stage", type=click.Choice([*stages.STAGES, "docs", "other"]))
+@click.argument("subject")
+def queue_add(call: Call, stage: str, subject: str) -> None:
+    """Queue a task. In the pipeline, SUBJECT is the id of a source or a note."""
+    if stage in stages.STAGES:
+        with Catalog.open(call.vault) as catalog:
+            subject = catalog.get(subject, call.context.name).name_in(call.context.name)
+    elif not subject.strip():
+        raise click.UsageError("SUBJECT is empty.")
+    task = queue.add(call.vault, stage, subject, call.context.name)
+    call.created(task.id, call.vault.place("queue"), str(task))
+
+
+@command(queue_command)
+@click.argument("paths", metavar="[FILE]...", nargs=-1, type=Path)
+def queue_intake(call: Call, paths: tuple[Path, ...]) -> None:
+    """Register the inbox, or these files, as sources, and queue each for reduce."""
+    from ctxlib.knowledge.sources import originals
+
+    first_in_git = originals.would_enter_git(call.context)
+    tasks, failures = inbox.take_in(call.context, list(paths))
+    _tasks(call, tasks, f"Tasks queued: {len(tasks)}", failures=failures)
+    if first_in_git and tasks:
+        call.warn("the originals will enter git. `ctx source originals --no-git` keeps them out.")
+    for failure in failures:
+        call.warn(failure)
+    sys.exit(1 if failures else 0)
+
+
+@command(queue_command)
+@click.option("--stage", type=click.Choice([*stages.STAGES, "docs", "other"]))
+@click.option("--limit", type=click.IntRange(1), default=1, help="How many, for a batch (1).")
+def queue_next(call: Call, stage: str | None, limit: int) -> None:
+    """Claim the context's next task. One that this session left unfinished comes first."""
+    tasks = claiming.take_next(call.context, call.session, stage, limit)
+    rest = queue.health(call.vault) or "empty"
+    _tasks(call, tasks, f"{'Claimed' if tasks else 'No task to take here'}. Queue: {rest}")
+
+
+@command(queue_command)
+@task_id
+@click.option("--force", is_flag=True, help="Take it from the session that holds it.")
+def queue_claim(call: Call, task_id: str, force: bool) -> None:
+    """Claim one task."""
+    _tasks(call, [claiming.take(call.vault, call.session, task_id, force=force)], "Claimed.")
+
+
+@command(queue_command)
+@task_id
+def queue_release(call: Call, task_id: str) -> None:
+    """Give a claimed task back."""
+    _tasks(call, [queue.revise(call.vault, stages.get(call.vault, task_id), claimed="")], "Free.")
+
+
+@command(queue_command)
+@task_id
+def queue_done(call: Call, task_id: str) -> None:
+    """End a task, and queue the next stage of its subject."""
+    task = stages.get(call.vault, task_id)
+    with Catalog.open(call.vault) as catalog:
+        following = stages.finish(catalog, stages.owner(call.context, task), task)
+    _tasks(call, [following] if following else [], f"{task.id} is done.", id=task.id)
+
+
+@command(queue_command)
+@task_id
+def queue_drop(call: Call, task_id: str) -> None:
+    """Dismiss a task."""
+    task = stages.get(call.vault, task_id)
+    queue.finish(call.vault, task, dropped=True)
+    _tasks(call, [], f"{task.id} is dropped.", id=task.id)
+
+
+def _tasks(call: Call, tasks: list[Task], closing: str, **more: object) -> None:
+    waiting = stages.awaiting_user(call.context)
+    rows = [
+        {key: getattr(task, key) for key in ("id", "date", "stage", "subject", "open", "context")}
+        | {"claimed": task.fields.get("claimed", ""), "note": task.fields.get("note", "")}
+        | {"skill": stages.SKILLS.get(task.stage, "")}
+        | {"claims": waiting[task.subject] if stages.is_reduce_of(call.context, task) else 0}
+        for task in tasks
+    ]
+    lines = [_task(task, row) for task, row in zip(tasks[:_SHOWN], rows, strict=False)]
+    lines += [f"and {len(tasks) - _SHOWN} more"] if len(tasks) > _SHOWN else []
+    call.say({"tasks": rows, **more}, "\n".join([*lines, closing]))
+
+
+def _task(task: Task, row: dict[str, Any]) -> str:
+    remarks = [
+        row["context"] and f"context {row['context']}",
+        row["note"],
+        row["claimed"] and "claimed",
+        row["claims"] and f"{row['claims']} claims already proposed",
+        not task.open and "ended",
+    ]
+    return f"{task} ({'; '.join(filter(None, remarks))})".removesuffix(" ()")
