@@ -34,7 +34,9 @@ def main() -> None:
     given = parser.parse_args()
     mode = "--semantic" if given.semantic else "--lexical"
     found = [r for group in groups(given.folder, given.by_group) for r in recalls(*group, mode)]
-    print(f"{given.folder.name} {mode}: recall@8 {statistics.mean(found):.4f}, {len(found)} queries")
+    print(
+        f"{given.folder.name} {mode}: recall@8 {statistics.mean(found):.4f}, {len(found)} queries"
+    )
 
 
 if __name__ == "__main__":

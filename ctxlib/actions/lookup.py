@@ -81,17 +81,17 @@ class Lookup(ExitStack):
         vault, asked = self.context.vault, self.options.semantic
         try:
             wanted = vault.config["semantic"] if asked is None else asked
-            return meaning(vault, download=bool(asked)) if wanted else None
+            return meaning(vault, insist=bool(asked)) if wanted else None
         except CtxError as error:
             self.notice = f"this search is lexical only: {error}"
             return None
 
 
-def meaning(vault: Vault, download: bool) -> Meaning:
+def meaning(vault: Vault, insist: bool) -> Meaning:
     try:
         from ctxlib.catalog.meaning import Meaning
 
-        return Meaning(vault, download)
+        return Meaning(vault, insist)
     except ImportError as error:
         raise CtxError(
             f"the semantic extra is not installed ({error}). Run the installer with --semantic."

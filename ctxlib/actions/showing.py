@@ -10,7 +10,7 @@ from ctxlib.catalog import passages, search
 from ctxlib.catalog.catalog import Catalog
 from ctxlib.errors import CtxError, suggestion
 from ctxlib.files import frontmatter, markdown, size
-from ctxlib.knowledge import cards
+from ctxlib.knowledge.cards import staleness
 from ctxlib.session import log_shelves
 from ctxlib.vault.contexts import Context
 from ctxlib.vault.items import Item
@@ -104,7 +104,8 @@ def _section(item: Item, title: str) -> str:
 
 
 def _cautions(catalog: Catalog, item: Item, context_name: str) -> list[str]:
-    lines = cards.cautions(catalog.vault, item) if item.kind == "card" else []
+    vault = catalog.vault
+    lines = staleness.cautions(vault, vault.root / item.path) if item.kind == "card" else []
     later = search.successor(catalog, item)
     if later and later is not item:
         return [f"Superseded by {later.name_in(context_name)}: {later.title}", *lines]

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import onnxruntime  # type: ignore[import-untyped]
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer, Truncation
 
 from ctxlib.errors import CtxError
 from ctxlib.files import home
@@ -23,10 +24,13 @@ _MAX_TOKENS = 256
 
 class Encoder:
     def __init__(self, tokenizer: Path, weights: Path) -> None:
-        self._tokenizer = Tokenizer.from_file(str(tokenizer))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_MAX_TOKENS)
-        self._model = onnxruntime.InferenceSession(weights, providers=["CPUExecutionProvider"])
+        self.fingerprint = zlib.crc32(weights.read_bytes())
+        settings = Tokenizer.from_file(tokenizer)
+        settings.padding, settings.truncation = None, Truncation(_MAX_TOKENS)
+        self._tokenizer = settings.compile()
+        options = onnxruntime.SessionOptions()
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        self._model = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
         self._inputs = [each.name for each in self._model.get_inputs()]
 
     def encode(self, text: str) -> Vectors:
@@ -47,12 +51,15 @@ class Encoder:
         return sum(map(len, pieces)) / len(words) if words else 1
 
 
-def load(name: str, root: Path, download: bool) -> Encoder:
-    """The model in a folder (from the project root), or the one of that name on the hub."""
+def load(name: str, root: Path, insist: bool) -> Encoder:
+    """The model in a folder (from the project root), or the one of that name on the hub.
+
+    A failed download is tried again only with `insist`, or every search offline would wait for it.
+    """
     folder = root / os.path.expanduser(name)
     if not folder.is_dir():
         folder = Path(home.folder(), "models", name.replace("/", "--").lstrip("."))
-        if download and not _weights(folder):
+        if not _weights(folder) and (insist or not folder.exists()):
             _download(name, folder)
     weights = _weights(folder)
     if not weights:
@@ -80,6 +87,7 @@ def _download(name: str, folder: Path) -> None:
     failure = None
     for weights in _WEIGHTS:
         try:
+            folder.mkdir(parents=True, exist_ok=True)
             for file in (_TOKENIZER, weights):
                 hf_hub_download(name, file, local_dir=folder)
             return

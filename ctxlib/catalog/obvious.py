@@ -18,8 +18,8 @@ _LEAST_PASSAGES = 200  # a smaller vault cannot tell a rare word from a common o
 _EVERYDAY_SHARE = 0.4
 
 _EVIDENCE = 1.25  # in units of a term that only one passage has
-_PROMPT_COVERED = 0.5
-_TITLE_COVERED = 0.5
+_PROMPT_COVERED = 0.45
+_TITLE_COVERED = 0.4
 _NEAR_BEST = 0.75
 
 

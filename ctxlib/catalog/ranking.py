@@ -22,7 +22,7 @@ _MAX_TERMS = 48
 _PASSAGES_PER_ITEM = 3  # so that one long source cannot fill the pool
 _RUN = 4
 _MAX_RUNS = 200
-_K1, _B = 0.9, 0.7  # BM25's saturation and length normalisation
+_K1, _B = 1.2, 0.75  # BM25's usual saturation and length normalisation
 
 
 class Filter(NamedTuple):

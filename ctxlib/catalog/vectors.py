@@ -22,7 +22,7 @@ _SAVED_TOGETHER = 100
 class Cache:
     """Losing it costs only time, so no failure of its file is an error."""
 
-    def __init__(self, folder: str, model: str) -> None:
+    def __init__(self, folder: str, model: int) -> None:
         self._file = os.path.join(folder, NAME)
         self._model = model
         self._known = dict(self._saved())
@@ -31,7 +31,8 @@ class Cache:
         keys = [self._key(text) for text in texts]
         new = {key: text for key, text in zip(keys, texts, strict=True) if key not in self._known}
         unsaved = []
-        for key in tqdm(new, "Embedding", unit=" passages", delay=1, file=sys.stderr):
+        pause = 0.2 if sys.stderr.isatty() else 15  # each update costs a model tokens
+        for key in tqdm(new, "Embedding", unit=" passages", delay=1, mininterval=pause):
             self._known[key] = encode(new[key]).astype(np.float16).tobytes()
             unsaved.append(key)
             if len(unsaved) == _SAVED_TOGETHER:

@@ -74,7 +74,7 @@ def index_command(call: Call) -> None:
     with Catalog.open(call.vault, refresh=False) as catalog:
         [(count,)] = catalog.rows("SELECT count(*) FROM items")
         if call.vault.config["semantic"]:
-            lookup.meaning(call.vault, download=True).embed_all(catalog)
+            lookup.meaning(call.vault, insist=True).embed_all(catalog)
     call.say(
         {"items": count, "written": written},
         f"Items: {count:,}. Indexes rewritten: {len(written)}.",

@@ -1,0 +1,44 @@
+"""How often the prompt hook points to a right note, and how often it speaks when it should not.
+
+FOLDER is a data set as for search_quality.py. The unrelated prompts are in recall_prompts.txt.
+"""
+
+from __future__ import annotations
+
+import argparse
+import statistics
+from pathlib import Path
+
+from search_data import ctx, groups, project
+
+from ctxlib.session import recall
+from ctxlib.session.hook import Hook
+
+
+def pointers(root: Path, prompt: str) -> set[str]:
+    """The names that the hook gives for the first prompt of a session."""
+    hook = Hook("UserPromptSubmit", str(root))
+    hook.payload = {"session_id": "benchmark", "prompt": prompt}
+    hook.session.forget("recalled")
+    recall.point(hook)
+    return {line.split()[1] for text in hook.for_model for line in text.split("\n")[1:]}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--by-group", action="store_true", help="one vault for each group")
+    given = parser.parse_args()
+    lines = Path(__file__).with_name("recall_prompts.txt").read_text(encoding="utf-8").splitlines()
+    right, spoke = [], []
+    for notes, queries in groups(given.folder, given.by_group):
+        with project(notes) as root:
+            ctx(root, "index")
+            right += [bool(pointers(root, q["text"]) & set(q["relevant"])) for q in queries]
+            spoke += [bool(pointers(root, line)) for line in lines if not line.startswith("#")]
+    print(f"a right note for {statistics.mean(right):.1%} of {len(right)} questions")
+    print(f"a pointer for {statistics.mean(spoke):.1%} of {len(spoke)} unrelated prompts")
+
+
+if __name__ == "__main__":
+    main()

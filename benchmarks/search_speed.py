@@ -1,0 +1,115 @@
+"""What the catalog costs, as ratios to `python -I -S -c "import json"` run in between.
+
+The notes have 300 words each, drawn from the sentences of the data set in FOLDER.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import random
+import statistics
+import subprocess
+import sys
+import sysconfig
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from search_data import Rows, ctx, groups, project
+
+from ctxlib.catalog import database
+from ctxlib.files import bundle
+from ctxlib.knowledge import indexes
+from ctxlib.vault.vault import Vault
+
+WORDS = 300
+
+
+def notes(corpus: Rows, count: int) -> Rows:
+    draw = random.Random(0)
+    sentences = [each.split() for note in corpus for each in note["text"].split(". ")]
+    made = []
+    for number in range(count):
+        words: list[str] = []
+        while len(words) < WORDS:
+            words += draw.choice(sentences)
+        text = f"{' '.join(words[:WORDS])}\n\n[[n{draw.randrange(count)}]]"
+        made.append({"id": f"n{number}", "title": " ".join(words[:8]), "text": text})
+    return made
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def baseline() -> float:
+    return seconds(lambda: subprocess.run([sys.executable, "-I", "-S", "-c", "import json"]))
+
+
+def ratio(work: Callable[[], object], runs: int) -> float:
+    pairs = [(seconds(work), statistics.median(baseline() for _ in range(3))) for _ in range(runs)]
+    return statistics.median(own / base for own, base in pairs)
+
+
+def prompt_hook(root: Path, prompt: str) -> None:
+    imports = os.pathsep.join([str(bundle.PACKAGE.parent), sysconfig.get_path("platlib")])
+    script = bundle.folder("hooks") / "user_prompt_submit.py"
+    payload = json.dumps({"session_id": "benchmark", "prompt": prompt}).encode()
+    env = {**os.environ, "CLAUDE_PROJECT_DIR": str(root)}
+    command = [sys.executable, "-I", "-S", str(script), imports]
+    subprocess.run(command, input=payload, env=env, check=True, stdout=subprocess.DEVNULL)
+
+
+def measure(root: Path, queries: list[str], runs: int) -> None:
+    def search() -> None:
+        ctx(root, "search", random.choice(queries))
+
+    def edit_and_search() -> None:
+        with (root / "vault/library/notes/n0.md").open("a") as note:
+            note.write(" more")
+        search()
+
+    print(f"  first index               {ratio(lambda: ctx(root, 'index'), 1):6.1f}")
+    cases: dict[str, Callable[[], object]] = {
+        "cold search": search,
+        "search after one edit": edit_and_search,
+        "prompt hook": lambda: prompt_hook(root, random.choice(queries)),
+        "idle refresh, in process": lambda: indexes.rebuild(Vault.open(root), seconds=5),
+    }
+    for name, work in cases.items():
+        print(f"  {name:26}{ratio(work, runs):6.1f}")
+    print(
+        f"  catalog, MB               {os.path.getsize(database.path(Vault.open(root).layout)) / 1e6:6.1f}"
+    )
+
+
+def peak_megabytes() -> str:
+    if sys.platform == "win32":
+        return "not measured"
+    import resource
+
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    return f"{peak / (1e6 if sys.platform == 'darwin' else 1e3):.0f} MB"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--notes", type=int, nargs="+", default=[260, 10_000])
+    parser.add_argument("--runs", type=int, default=15)
+    given = parser.parse_args()
+    random.seed(0)
+    [(corpus, queries)] = groups(given.folder, by_group=False)
+    for count in given.notes:
+        print(f"{count:,} notes")
+        with project(notes(corpus, count)) as root:
+            measure(root, [query["text"] for query in queries], given.runs)
+    print(f"peak memory of any command: {peak_megabytes()}")
+
+
+if __name__ == "__main__":
+    main()
