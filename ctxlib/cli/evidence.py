@@ -6,7 +6,6 @@ import click
 
 from ctxlib.catalog.catalog import Catalog
 from ctxlib.cli.common import Call, command
-from ctxlib.errors import CtxError
 from ctxlib.knowledge import evidence, review
 from ctxlib.vault.contexts import LIBRARY
 
@@ -15,11 +14,12 @@ from ctxlib.vault.contexts import LIBRARY
 @click.argument("item_id", metavar="ID")
 @click.option("--reverse", is_flag=True, help="Show what rests on it.")
 @click.option("--depth", type=click.IntRange(1), default=evidence.MAX_DEPTH, help="Levels to show.")
-def why_command(call: Call, item_id: str, reverse: bool, depth: int) -> None:
+@click.option("--all", "everywhere", is_flag=True, help="Open the items of other contexts too.")
+def why_command(call: Call, item_id: str, reverse: bool, depth: int, everywhere: bool) -> None:
     """Show what an item rests on, down to source, page and quote. ID may be `synthesis`."""
     with Catalog.open(call.vault) as catalog:
         item = catalog.get(item_id, call.context.name)
-        tree = evidence.why(catalog, item, reverse, depth)
+        tree = evidence.why(catalog, item, reverse, depth, None if everywhere else call.context)
     lines = [tree.render(call.context.name)]
     if not tree.children:
         lines.append("Nothing rests on it." if reverse else "It cites nothing.")
@@ -57,9 +57,6 @@ def _list(call: Call, catalog: Catalog) -> None:
 def _mark(call: Call, catalog: Catalog, item_ids: tuple[str, ...], after: str) -> None:
     here = call.context.name
     items = [catalog.get(each, here) for each in item_ids]
-    for item in items:
-        if item.context not in (here, LIBRARY):
-            raise CtxError(f"{item.name} is another context's. Add --context {item.context}.")
     causes = {item.name_in(here): review.acknowledge(catalog, item, after) for item in items}
     lines = [
         f"{name} reviewed: {'; '.join(of) or 'nothing was due'}" for name, of in causes.items()

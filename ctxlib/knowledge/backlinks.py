@@ -54,6 +54,13 @@ def stale(catalog: Catalog) -> dict[str, str]:
     return _outdated(catalog.vault, ((note, incoming[note.path]) for note in notes))
 
 
+def with_content(text: str, content: str) -> str:
+    """A note's text with other lines in its block, if it has one."""
+    opening, closing = markdown.markers(BLOCK)
+    has_block = closing in text.partition(opening)[2]
+    return markdown.with_block(text, BLOCK, content) if has_block else text
+
+
 def _near(catalog: Catalog, folders: Collection[Path]) -> dict[str, str]:
     """The notes that share a context with these folders, and the library's that they cite."""
     vault = catalog.vault
@@ -79,21 +86,15 @@ def _outdated(vault: Vault, notes: Iterable[tuple[Item, list[Link]]]) -> dict[st
     found = {}
     for note, links in notes:
         text, content = vault.read(vault.root / note.path), _content(vault, note, links)
-        if _updated(text, content) != text:
+        if with_content(text, content) != text:
             found[note.path] = content
     return found
 
 
 def _rewrite(vault: Vault, contents: dict[str, str]) -> list[str]:
     for path, content in contents.items():
-        vault.edit(vault.root / path, functools.partial(_updated, content=content))
+        vault.edit(vault.root / path, functools.partial(with_content, content=content))
     return list(contents)
-
-
-def _updated(text: str, content: str) -> str:
-    opening, closing = markdown.markers(BLOCK)
-    has_block = closing in text.partition(opening)[2]
-    return markdown.with_block(text, BLOCK, content) if has_block else text
 
 
 def _content(vault: Vault, note: Item, links: list[Link]) -> str:

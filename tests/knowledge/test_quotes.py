@@ -15,7 +15,7 @@ BOOK = pages.join({1: "Sales rose. It goes", 2: "on here. Costs fell by 45%.", 3
         ("a long-\nterm plan", "a long-term plan"),
         ("a soft hy\xadphen", "soft hyphen"),
         ("the ﬁnal oﬀer", "the final offer"),
-        ("l’« œuvre » — enfin\u202f!", "l'\"oeuvre\" - enfin!"),
+        ("l’« œuvre » — enfin\u202f!", 'l\'"oeuvre" - enfin!'),
         ("cafe\u0301 noir", "Café noir."),
         ("10\u202f000 € or 12\xa0%", "10000€ or 12%"),
         ("a **bold** [link](https://e.org/x) here", "a bold link here"),

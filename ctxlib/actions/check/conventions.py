@@ -90,7 +90,7 @@ def _cycle(item: Item, line: int, names: str) -> Problem:
 
 def _reviews(catalog: Catalog) -> Iterator[Problem]:
     for due in review.due(catalog):
-        message = f"{due}. See that it still holds, then run `ctx review {due.item.id}`."
+        message = f"{due}. See that it still holds, then run `ctx review {due.item.name}`."
         yield Problem("needs-review", "warning", due.item.path, due.item.line, message)
 
 
@@ -99,7 +99,7 @@ def _sources(catalog: Catalog) -> Iterator[Problem]:
     for source in (cause.item for cause in review.changed_sources(catalog, sources)):
         message = (
             f"the original or the text of {source.id} changed since it was filed. Add a new "
-            f"version as a source and supersede this one, or accept it: `ctx review {source.id}`."
+            f"version as a source and supersede this one, or accept it: `ctx review {source.name}`."
         )
         yield Problem("source-changed", "warning", source.path, 1, message)
     for source in (each for each in sources if each.field(transcription.FIELD)):

@@ -10,6 +10,8 @@ from ctxlib.catalog.catalog import Catalog
 from ctxlib.files import markdown
 from ctxlib.knowledge import quotes
 from ctxlib.knowledge.evidence import edges
+from ctxlib.knowledge.evidence.citing import may_cite
+from ctxlib.vault.contexts import Context
 from ctxlib.vault.items import Item
 
 MAX_DEPTH = 30
@@ -46,8 +48,17 @@ class Node(NamedTuple):
         return "\n".join(_lines(self, context_name or self.item.context))
 
 
-def why(catalog: Catalog, item: Item, reverse: bool = False, depth: int = MAX_DEPTH) -> Node:
-    """Each item is opened once, where it is nearest to the root, so cycles end."""
+def why(
+    catalog: Catalog,
+    item: Item,
+    reverse: bool = False,
+    depth: int = MAX_DEPTH,
+    seen_from: Context | None = None,
+) -> Node:
+    """Each item is opened once, where it is nearest to the root, so cycles end.
+
+    Of a context that `seen_from` is not linked to, only ids are shown, unless `item` is its own.
+    """
     step = edges.supports if reverse else edges.rests_on
     root = _node(catalog, item, None, elided=False)
     seen = {edges.key(item)}
@@ -55,6 +66,9 @@ def why(catalog: Catalog, item: Item, reverse: bool = False, depth: int = MAX_DE
     while pending:
         node, level = pending.popleft()
         for each in step(catalog, node.item):
+            if seen_from and each.context != item.context and not may_cite(seen_from, each.context):
+                node.children.append(Node(each._replace(title="", meta={}), None, "", True, []))
+                continue
             opens = edges.key(each) not in seen and level < min(depth, MAX_DEPTH)
             citation = None if reverse else citation_of(catalog, node.item, each)
             elided = not opens and bool(step(catalog, each))
@@ -91,7 +105,7 @@ def _lines(node: Node, context_name: str) -> Iterator[str]:
 def _label(node: Node, context_name: str) -> str:
     item = node.item
     words = [item.name_in(context_name)]
-    if item.kind not in ("journal", "checkpoint", "synthesis") and item.title != item.id:
+    if item.kind not in ("journal", "checkpoint", "synthesis") and item.title not in ("", item.id):
         words.append(markdown.one_line(item.title, 160))
     if node.citation and node.citation.at:
         words[-1] += f", {node.citation.at}"
@@ -103,7 +117,7 @@ def _label(node: Node, context_name: str) -> str:
 
 
 def _details(node: Node) -> Iterator[str]:
-    if reason := node.item.field("why"):
+    if (reason := node.item.field("why")) and not node.elided:
         yield f"why: {markdown.one_line(reason)}"
     if node.citation and node.citation.quote:
         verdict = "checked" if node.citation.verified else "NOT FOUND there"

@@ -13,7 +13,7 @@ _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 def is_text(data: bytes) -> bool:
     sample = decoding.decode(data[:8192])
-    return len(_CONTROL.findall(sample)) * 100 <= len(sample)
+    return len(_CONTROL.findall(sample)) <= 2 + len(sample) // 100  # exports leave a stray one
 
 
 def read(data: bytes) -> Reading:

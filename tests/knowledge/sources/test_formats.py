@@ -3,6 +3,7 @@ import hashlib
 import pytest
 
 from ctxlib.files import frontmatter
+from ctxlib.knowledge import quotes
 from ctxlib.knowledge.sources import pages
 from tests.support import documents
 
@@ -57,6 +58,15 @@ def test_a_declared_charset_counts_only_when_the_bytes_agree(bare, declared, enc
 def test_text_is_read_as_any_editor_saves_it(bare, encoding):
     [(_, text)] = added(bare, "a.txt", "L’été coûte 5 €\r\nfin\r\n".encode(encoding))
     assert text.strip() == "L’été coûte 5 €\nfin"
+
+
+def test_a_stray_control_character_does_not_make_a_text_binary(bare):
+    assert added(bare, "a.txt", "Short line of text\0")[0][1].strip() == "Short line of text"
+
+
+def test_a_word_that_a_pdf_breaks_over_two_lines_can_be_quoted_whole(bare):
+    [(_, text)] = added(bare, "r.pdf", documents.pdf("It is an inter-\nnational deal."))
+    assert quotes.holds(text, "an international deal", "p. 1")
 
 
 def test_form_feeds_are_page_breaks(bare):

@@ -21,7 +21,9 @@ def test_an_image_waits_in_the_queue_until_it_is_transcribed(bare):
 
 
 def test_only_the_scanned_pages_of_a_pdf_wait(bare):
-    path = bare.json("source", "add", bare.write("a.pdf", documents.pdf("Typed", SCAN, SCAN)))["path"]
+    path = bare.json("source", "add", bare.write("a.pdf", documents.pdf("Typed", SCAN, SCAN)))[
+        "path"
+    ]
     assert "pages 2, 3" in bare.refusal("source", "transcribe", "SRC-001", "Which page?")
     assert "page 1 " in bare.refusal("source", "transcribe", "SRC-001", "Over", "--page", "1")
     assert bare.json("source", "transcribe", "SRC-001", "Two", "--page", "2")["pages_left"] == [3]

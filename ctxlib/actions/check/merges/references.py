@@ -31,7 +31,9 @@ def find(catalog: Catalog, history: History, collision: Collision) -> Iterator[R
         text = catalog.vault.read(catalog.vault.root / path)
         line = text.split("\n")[number - 1]
         told = _by_history(history, sides, path, blocks.signatures(text)[number - 1])
-        told = told or [i for i, twin in enumerate(collision.twins) if twin.title in line]
+        if "/journal/" in path:
+            # A line of the story that both clones wrote is true of either twin.
+            told = told[:1] or _by_title(collision, line)
         for token in _TOKEN.finditer(line):
             if _names(catalog, collision, token, context):
                 meant = _by_file_name(collision, token) or told
@@ -63,6 +65,11 @@ def _by_file_name(collision: Collision, token: re.Match[str]) -> list[int]:
     names = [links.key(fused.shared_path(twin.path)) for twin in collision.twins]
     found = [index for index, name in enumerate(names) if name == links.key(_target(token))]
     return found if len(found) == 1 else []
+
+
+def _by_title(collision: Collision, line: str) -> list[int]:
+    filings = (f" {twin.id} {twin.title}" for twin in collision.twins)
+    return [index for index, filing in enumerate(filings) if line.endswith(filing)]
 
 
 def _by_history(

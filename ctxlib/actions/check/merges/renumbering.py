@@ -22,6 +22,12 @@ from ctxlib.vault.items import Item
 from ctxlib.vault.problem import Problem
 
 
+class Move(NamedTuple):
+    twin: Item
+    new: str
+    references: list[Reference]
+
+
 class Swap(NamedTuple):
     line: int
     span: tuple[int, int]
@@ -43,20 +49,29 @@ def questions(catalog: Catalog, history: History, collision: Collision) -> Itera
 
 
 def renumber(catalog: Catalog, history: History, answers: Mapping[str, int]) -> list[str]:
-    """All is planned before anything is written, since history knows lines only as they were."""
+    """History knows lines only as they were, so a context is done in one go or not at all."""
     real = (each for each in collisions.find(catalog) if not copies.are_copies(each.twins))
     plans = [(each, list(_answered(catalog, history, each, answers))) for each in real]
-    swaps: dict[str, list[Swap]] = defaultdict(list)
-    moves = []
-    for collision, found in plans:
-        if all(each.twin is not None for each in found):
-            for index, twin in enumerate(collision.twins[1:], 1):
-                moves.append((twin, new := _new_id(catalog, twin)))
-                for each in (r for r in [*found, *_own_line(twin, index)] if r.twin == index):
-                    swaps[each.path].append(Swap(each.line, each.span, twin.id, new))
-    for path, planned in swaps.items():
-        catalog.vault.edit(catalog.vault.root / path, functools.partial(_swapped, swaps=planned))
-    return [_move(Context(catalog.vault, twin.context), twin, new) for twin, new in moves]
+    held_up = {each.context for each, found in plans if any(r.twin is None for r in found)}
+    moves = [
+        Move(twin, _new_id(catalog, twin), [each for each in found if each.twin == index])
+        for collision, found in plans
+        for index, twin in enumerate(collision.twins)
+        if index and collision.context not in held_up
+    ]
+    for path, swaps in _swaps(moves).items():
+        catalog.vault.edit(catalog.vault.root / path, functools.partial(_swapped, swaps=swaps))
+    return [_move(Context(catalog.vault, twin.context), twin, new) for twin, new, _ in moves]
+
+
+def _swaps(moves: list[Move]) -> dict[str, list[Swap]]:
+    swaps = defaultdict(list)
+    for twin, new, found in moves:
+        for each in found:
+            swaps[each.path].append(Swap(each.line, each.span, twin.id, new))
+        if twin.is_entry and (own := re.search(rf"{ids.PREFIXES[twin.kind]}-\d+", twin.text)):
+            swaps[twin.path].append(Swap(twin.line, own.span(), twin.id, new))
+    return swaps
 
 
 def _answered(
@@ -74,12 +89,6 @@ def _answered(
 
 def _place(reference: Reference, collision: Collision) -> str:
     return f"{reference.path}:{reference.line}:{collision.id}"
-
-
-def _own_line(twin: Item, index: int) -> list[Reference]:
-    """Where an entry's id is written. A file's is changed when it is renamed."""
-    written = re.search(rf"{ids.PREFIXES[twin.kind]}-\d+", twin.text) if twin.is_entry else None
-    return [Reference(twin.path, twin.line, written.span(), index)] if written else []
 
 
 def _new_id(catalog: Catalog, twin: Item) -> str:

@@ -1,0 +1,43 @@
+import pytest
+
+from ctxlib.actions import demo
+from ctxlib.knowledge import queue
+from tests.support.evidence import due
+
+
+@pytest.fixture
+def shown(project):
+    demo.add(project.vault)
+    project.ctx("use", "demo")
+    return project
+
+
+def test_the_demo_passes_a_strict_check_and_leaves_work_for_the_skills(shown):
+    shown.ctx("check", "--strict")
+    assert len(shown.problems("unmapped-note")) == 4
+    assert [path.name for path in queue.inbox(shown.vault)] == ["volunteer-debrief.txt"]
+    assert "First action: run /reduce" in shown.ctx("load")
+
+
+def test_why_walks_from_the_output_to_the_page(shown):
+    out = shown.ctx("why", "OUT-001")
+    assert "Tool Library, p. 4" in out and 'from 33% to 14%" (checked)' in out
+
+
+def test_superseding_one_note_puts_the_decision_and_the_output_up_for_review(shown):
+    shown.ctx("supersede", "NOTE-0005", "NOTE-0006")
+    assert {"DEC-001", "OUT-001"} <= set(due(shown)) and "DEC-002" not in due(shown)
+
+
+def test_adding_it_again_changes_nothing(shown):
+    shown.ctx("set", "focus", "My own")
+    before = shown.snapshot("vault/contexts")
+    demo.add(shown.vault)
+    assert shown.snapshot("vault/contexts") == before
+
+
+def test_only_untouched_self_files_are_filled(project):
+    project.write("vault/self/identity.md", "# Identity\n\nMe.\n")
+    demo.add(project.vault)
+    assert project.read("vault/self/identity.md") == "# Identity\n\nMe.\n"
+    assert "board members" in project.read("vault/self/icp.md")
