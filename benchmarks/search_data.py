@@ -42,7 +42,7 @@ def project(notes: Rows) -> Iterator[Path]:
 
 def ctx(root: Path, *arguments: str, stdin: str = "") -> str:
     env = {name: value for name, value in os.environ.items() if not name.startswith("CLAUDE")}
-    command = [sys.executable, "-m", "ctxlib", *arguments]
+    command = [sys.executable, "-I", "-m", "ctxlib", *arguments]
     return subprocess.check_output(command, cwd=root, input=stdin, encoding="utf-8", env=env)
 
 

@@ -82,9 +82,8 @@ def measure(root: Path, queries: list[str], runs: int) -> None:
     }
     for name, work in cases.items():
         print(f"  {name:26}{ratio(work, runs):6.1f}")
-    print(
-        f"  catalog, MB               {os.path.getsize(database.path(Vault.open(root).layout)) / 1e6:6.1f}"
-    )
+    size = os.path.getsize(database.path(Vault.open(root).layout))
+    print(f"  catalog, MB               {size / 1e6:6.1f}")
 
 
 def peak_megabytes() -> str:

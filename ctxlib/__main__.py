@@ -1,3 +1,10 @@
-from ctxlib.cli.main import main
+import atexit
+import gc
+
+# Looking for garbage among modules, as they load and again at exit, is an eighth of a search.
+gc.set_threshold(200_000)
+atexit.register(gc.freeze)
+
+from ctxlib.cli.main import main  # noqa: E402
 
 main()

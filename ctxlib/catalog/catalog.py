@@ -103,7 +103,8 @@ class Catalog:
 
     def links_from(self, item: Item, limit: int | None = None) -> list[Link]:
         """The links written in an item that lead to another, in order."""
-        found = self._resolved("path = ? AND items.line = ? AND id = ?", *item.place)
+        own = "number IN (SELECT number FROM items WHERE (path, line, id) = (?, ?, ?))"
+        found = self._resolved(own, *item.place)
         return list(itertools.islice(found, limit))
 
     def links_to(self, item: Item, kind: str = "", limit: int | None = None) -> list[Link]:
@@ -175,8 +176,11 @@ class Catalog:
         self, condition: str, *values: object
     ) -> Iterator[tuple[Item, Mention, Item | None]]:
         """Each link that meets a condition: where it stands, and where it leads."""
-        select = f"SELECT number, {_MENTION} FROM links JOIN items USING (number) WHERE {condition}"
-        rows = self.rows(f"{select} ORDER BY path, links.line, links.rowid", *values)
+        rows = self.rows(
+            f"SELECT number, {_MENTION} FROM links CROSS JOIN items USING (number)"
+            f" WHERE {condition} ORDER BY path, links.rowid",
+            *values,
+        )
         targets: dict[object, Item | None] = {}
         for number, own in itertools.groupby(rows, key=lambda row: row[0]):
             for source, row in itertools.product(self.where("number = ?", number), own):
@@ -189,8 +193,7 @@ class Catalog:
     def _target(self, mention: Mention, source: Item) -> Item | None:
         ref = ids.parse(mention.target)
         if mention.form != "id":
-            named = self._files(mention.key)
-            if path := obsidian.choose(mention.target, source.path, self._home, named):
+            if path := self._file(mention, source, self._files(mention.key)):
                 found = self.in_file(path)
                 entry = (
                     item for item in found if item.is_entry and item.id == mention.within != ""
@@ -205,8 +208,15 @@ class Catalog:
         )
         return cards[0] if cards else None
 
+    def _file(self, mention: Mention, source: Item, named: list[str]) -> str | None:
+        """A Markdown link is first a relative path, as it is for every other reader."""
+        relative = [f"./{mention.target}"] if mention.form == "markdown" else []
+        readings = (*relative, mention.target)
+        paths = (obsidian.choose(each, source.path, self._home, named) for each in readings)
+        return next(filter(None, paths), None)
+
     def _is_file(self, mention: Mention, source: Item, named: list[str]) -> bool:
-        if obsidian.choose(mention.target, source.path, self._home, named):
+        if self._file(mention, source, named):
             return True
         bases = (posixpath.dirname(source.path), "")
         paths = (os.path.join(self.vault.root, base, mention.target.lstrip("/")) for base in bases)

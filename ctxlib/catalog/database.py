@@ -8,7 +8,7 @@ import time
 
 from ctxlib.vault.layout import Layout
 
-VERSION = 2
+VERSION = 4
 PASSAGE_BITS = 20
 
 

@@ -10,6 +10,7 @@ from ctxlib.files import markdown
 
 MAX_CHARS = 2400
 _BREAKS = ("\n#", "\n\n", "\n", ". ", " ")  # the best place to cut comes first
+_SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s)|$)", re.MULTILINE)
 
 
 def spans(text: str, longest: int = MAX_CHARS) -> Iterator[tuple[int, int]]:
@@ -25,22 +26,21 @@ def spans(text: str, longest: int = MAX_CHARS) -> Iterator[tuple[int, int]]:
 
 
 def excerpt(text: str, query: str, length: int) -> tuple[int, str]:
-    """Where a text says most of a query, and what it says from the start of that sentence."""
+    """Where the sentence that says most of a query starts, and the text from there on."""
     wanted = set(terms.of(query))
-    words = list(re.finditer(r"\S+", text))
-    found = [(word.start(), hit) for word in words if (hit := wanted & set(terms.of(word[0])))]
 
-    def reach(at: int) -> int:
-        return len(
-            {term for start, hit in found if at <= start < at + length * 0.7 for term in hit}
-        )
+    def said(span: tuple[int, int]) -> int:
+        # Stems are looked for as they are, since stemming the text would double a search's time.
+        words = terms.unaccented(text[span[0] : span[1]])
+        return sum(term in words for term in wanted)
 
-    at = max((start for start, _ in found), key=reach, default=words[0].start() if words else 0)
-    earliest = max(at - length // 3, 0)
-    opening = max(text.rfind(mark, earliest, at) + 1 for mark in ("\n", ". ", "? ", "! "))
-    if opening or not earliest:
-        return at, markdown.one_line(text[opening:], length)
-    return at, "…" + markdown.one_line(text[text.find(" ", earliest, at) + 1 or at :], length - 1)
+    pieces = (
+        (sentence.start() + start, sentence.start() + end)
+        for sentence in _SENTENCE.finditer(text)
+        for start, end in spans(sentence[0], length)
+    )
+    start, _ = max(pieces, key=said, default=(0, 0))
+    return start, markdown.one_line(text[start:], length)
 
 
 def heading_above(text: str, at: int) -> str:

@@ -7,6 +7,7 @@ between words and so reward phrases.
 
 from __future__ import annotations
 
+import itertools
 import math
 import sqlite3
 from collections import Counter
@@ -22,6 +23,7 @@ _MAX_TERMS = 48
 _PASSAGES_PER_ITEM = 3  # so that one long source cannot fill the pool
 _RUN = 4
 _MAX_RUNS = 200
+_RUN_CHARS = 70_000  # how much text the slower of the two scores reads
 _K1, _B = 1.2, 0.75  # BM25's usual saturation and length normalisation
 
 
@@ -48,13 +50,14 @@ def rank(
     groups = [vocabulary.weights(db, term, total) for term in wanted]
     chosen = shortlist(db, [term for group in groups for term in group], among, pool)
     rows = db.execute(
-        f"SELECT rowid >> {PASSAGE_BITS}, start, end, heading || ' ' || body, plain FROM passages"
-        f" WHERE rowid IN ({', '.join(map(str, chosen))})"
+        f"SELECT rowid >> {PASSAGE_BITS}, start, end, printf(' %s %s ', heading, body), plain"
+        f" FROM passages WHERE rowid IN ({', '.join(map(str, chosen))})"
     ).fetchall()
     by_terms = _scaled(_by_terms(groups, [row[3] for row in rows]))
-    by_runs = _scaled(_by_runs(terms.plain(query), [row[4] for row in rows]))
-    scores = zip(rows, by_terms, by_runs, strict=True)
-    return {Passage(*row[:3]): (one + other) / 2 for row, one, other in scores}
+    ranked = sorted(zip(by_terms, rows, strict=True), key=lambda pair: -pair[0])
+    by_runs = _scaled(_by_runs(terms.plain(query), _affordable([row[4] for _, row in ranked])))
+    scores = zip(ranked, itertools.chain(by_runs, itertools.repeat(0)), strict=False)
+    return {Passage(*row[:3]): (one + other) / 2 for (one, row), other in scores}
 
 
 def shortlist(db: sqlite3.Connection, wanted: list[str], among: Filter, size: int) -> list[int]:
@@ -81,13 +84,14 @@ def shortlist(db: sqlite3.Connection, wanted: list[str], among: Filter, size: in
 
 def _by_terms(groups: list[dict[str, float]], texts: list[str]) -> list[float]:
     """Each query term counts once, by the best of its spellings."""
-    scores = []
-    for text, damping in zip(texts, _dampings(texts), strict=True):
-        counts, score = Counter(text.split()), 0.0
-        for group in groups:
-            found = ((counts[term], weight) for term, weight in group.items() if term in counts)
-            score += max((weight * n / (n + damping) for n, weight in found), default=0)
-        scores.append(score)
+    scores, dampings = [0.0] * len(texts), _dampings(texts)
+    for group in groups:
+        best: dict[int, float] = {}
+        for term, weight in group.items():
+            for index, n in _counts(f" {term} ", texts):
+                best[index] = max(best.get(index, 0), weight * n / (n + dampings[index]))
+        for index, score in best.items():
+            scores[index] += score
     return scores
 
 
@@ -97,11 +101,20 @@ def _by_runs(query: str, texts: list[str]) -> list[float]:
     runs = dict.fromkeys(padded[at : at + _RUN] for at in range(len(padded) - _RUN + 1))
     scores = [0.0] * len(texts)
     for run in list(runs)[:_MAX_RUNS]:
-        found = [(index, n) for index, text in enumerate(texts) if (n := text.count(run))]
+        found = _counts(run, texts)
         weight = vocabulary.rarity(len(found), 2 * len(texts))
         for index, n in found:
             scores[index] += weight * n / (n + dampings[index])
     return scores
+
+
+def _affordable(texts: list[str]) -> list[str]:
+    lengths = itertools.accumulate(map(len, texts))
+    return texts[: max(1, sum(length <= _RUN_CHARS for length in lengths))]
+
+
+def _counts(part: str, texts: list[str]) -> list[tuple[int, int]]:
+    return [(index, n) for index, text in enumerate(texts) if (n := text.count(part))]
 
 
 def _dampings(texts: list[str]) -> list[float]:

@@ -2,28 +2,21 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sqlite3
 import time
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from ctxlib.catalog import passages, terms
-from ctxlib.catalog.database import PASSAGE_BITS
+from ctxlib.catalog import rows
 from ctxlib.catalog.shelves import Folder, Shelves
 from ctxlib.errors import CtxError
-from ctxlib.files import decoding, frontmatter, markdown
+from ctxlib.files import decoding
 from ctxlib.vault import items, links
-from ctxlib.vault.items import Item
 
 TURN_SECONDS = 0.5  # the longest that other writers wait for us, and the most that a kill loses
-_UNSEARCHED_FIELDS = {
-    *("id", "title", "kind", "type", "status", "created", "updated", "review_after", "reviewed"),
-    *("source", "at", "notes", "refs", "superseded_by", "sha256", "original", "cssclasses"),
-}
 
 
 class Changed(NamedTuple):
@@ -62,32 +55,6 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
 def flag(db: sqlite3.Connection, folders: list[str]) -> None:
     """Note that the listings of these folders may be behind."""
     db.executemany("INSERT OR REPLACE INTO changes (folder) VALUES (?)", zip(folders))
-
-
-def store(db: sqlite3.Connection, item: Item, mentions: Iterable[links.Mention]) -> None:
-    labels = "".join(f"\n{markdown.fold(tag)}/" for tag in item.tags)
-    number = db.execute(
-        "INSERT INTO items VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (*item[:8], json.dumps(item.tags), links.comparable(item.id), labels),
-    ).lastrowid
-    assert number
-    db.execute(
-        "INSERT INTO contents VALUES (?, ?, ?, ?)",
-        (number, item.text, json.dumps(item.meta), item.text_line),
-    )
-    aliases = [item.title, item.field("name"), *frontmatter.as_list(item.meta.get("aliases"))]
-    db.executemany(
-        "INSERT OR IGNORE INTO aliases VALUES (?, ?)",
-        [(number, links.comparable(alias)) for alias in aliases if alias and not item.is_entry],
-    )
-    db.executemany(
-        "INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, ?)",
-        [(number, *mention, mention.key) for mention in mentions],
-    )
-    db.executemany(
-        "INSERT INTO passages (rowid, heading, body, plain, start, end) VALUES (?, ?, ?, ?, ?, ?)",
-        [((number << PASSAGE_BITS) + rank, *row) for rank, row in enumerate(_passages(item))],
-    )
 
 
 def _is_whole(db: sqlite3.Connection) -> bool:
@@ -149,7 +116,7 @@ def _update(db: sqlite3.Connection, change: Changed) -> None:
         _forget(db, path)
         text, day = decoding.decode(data), time.strftime("%Y-%m-%d", time.localtime(modified))
         for item in [] if fault else items.read(path, text, folder.shelf, day):
-            store(db, item, links.find(item, text))
+            rows.add(db, item, links.find(item, text))
     db.execute(
         "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)",
         (path, folder.path, links.key(path), stamp, *content),
@@ -163,30 +130,6 @@ def _is_recent(modified: float) -> bool:
 
 
 def _forget(db: sqlite3.Connection, path: str) -> None:
-    for (number,) in db.execute("SELECT number FROM items WHERE path = ?", (path,)).fetchall():
-        for table in ("items", "contents", "aliases", "links"):
-            db.execute(f"DELETE FROM {table} WHERE number = ?", (number,))
-        db.execute(
-            "DELETE FROM passages WHERE rowid >= ? AND rowid < ?",
-            (number << PASSAGE_BITS, (number + 1) << PASSAGE_BITS),
-        )
+    rows.remove(db, path)
     db.execute("DELETE FROM files WHERE path = ?", (path,))
     flag(db, [path[: at + 1] for at in range(-1, len(path)) if at < 0 or path[at] == "/"])
-
-
-def _passages(item: Item) -> Iterator[tuple[str, str, str, int, int]]:
-    if item.status == "dropped":
-        return
-    stem = "" if item.ours or item.id == item.title else item.id
-    heading = " ".join([item.title, stem, *item.tags])
-    fields = "" if item.is_entry else _searched_fields(item)
-    for start, end in passages.spans(item.text):
-        body = f"{item.text[start:end]}\n{fields}"
-        plain = f" {terms.plain(heading)} {terms.plain(body)} "
-        yield terms.joined(heading), terms.joined(body), plain, start, end
-        fields = ""
-
-
-def _searched_fields(item: Item) -> str:
-    values = (item.field(key) for key in item.meta if key not in _UNSEARCHED_FIELDS)
-    return " ".join(value for value in values if value != item.title)

@@ -31,7 +31,7 @@ class Store:
 
     def refresh(self, seconds: float | None, folders: Iterable[Path] | None) -> bool:
         self._deadline = math.inf if seconds is None else time.monotonic() + seconds
-        only = None if folders is None else [os.path.abspath(folder) for folder in folders]
+        only = None if folders is None else self._inside(folders)
 
         def update(db: sqlite3.Connection) -> bool:
             return refresh.run(db, self._shelves(self.vault), only, self._deadline)
@@ -66,6 +66,11 @@ class Store:
         if self._db:
             self._db.close()
         self._db = None
+
+    def _inside(self, folders: Iterable[Path]) -> list[str]:
+        holds = self.vault.layout.holds
+        spelt = (os.path.abspath(folder) for folder in folders)
+        return list(filter(holds, (p if holds(p) else os.path.realpath(p) for p in spelt)))
 
     def _connection(self) -> sqlite3.Connection:
         if self._db is None:

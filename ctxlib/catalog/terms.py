@@ -1,15 +1,18 @@
-"""Text to search terms, in French and English alike. The prompt hook imports this: no regex."""
+"""Text to search terms, in French and English alike. A hook uses this, so imports are few."""
 
 from __future__ import annotations
 
 import functools
 import os
+import re
 import unicodedata
 
 import Stemmer  # type: ignore[import-not-found]
 
 _ENGLISH = Stemmer.Stemmer("english", 0)
 _FRENCH = Stemmer.Stemmer("french", 0)
+_ACCENT = re.compile("[\u0300-\u036f\u00ad]")  # and the soft hyphen
+_SEPARATOR = re.compile(r"[\W_]")
 _LONGEST_WORD = 40
 _UNSPACED = "\u2e80"  # from here on come the scripts written without spaces
 
@@ -38,14 +41,17 @@ def plain(text: str) -> str:
     return " ".join(filter(None, map(_plain_token, text.split())))
 
 
+def unaccented(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFKD", text).casefold()
+    return _ACCENT.sub("", letters).replace("œ", "oe").replace("æ", "ae")
+
+
 @functools.lru_cache(maxsize=200_000)
 def _plain_token(token: str) -> str:
-    if not token.isascii():
-        letters = unicodedata.normalize("NFKD", token).lower().replace("œ", "oe").replace("æ", "ae")
-        token = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    if not token.isalnum():
-        token = " ".join("".join(letter if letter.isalnum() else " " for letter in token).split())
-    return token.casefold()
+    word = unaccented(token)
+    return word if word.isalnum() else " ".join(_SEPARATOR.sub(" ", word).split())
 
 
 @functools.lru_cache(maxsize=200_000)

@@ -60,6 +60,9 @@ def _pointers(hook: Hook) -> dict[str, str]:
 
 
 def _in_sight(hook: Hook) -> list[str]:
+    """The active context first."""
+    if hook.session.get("fork_of_unknown"):
+        return ["", _LIBRARY]
     own = hook.session.get("context", "") or state.machine(hook.layout).get("context", "main")
     try:
         manifest = os.path.join(hook.layout.place("contexts"), own, "load_manifest.json")

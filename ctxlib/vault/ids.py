@@ -20,7 +20,11 @@ KINDS = {prefix: kind for kind, prefix in PREFIXES.items()}
 
 _PREFIX = "|".join(KINDS)
 _TYPED = re.compile(rf"(?:(.+)/)?({_PREFIX})-(\d{{1,9}})", re.IGNORECASE)
-IN_TEXT = re.compile(rf"(?<![\w/-])(?:([\w-][\w.-]{{0,63}})/)?({_PREFIX})-(\d{{3,9}})(?!\w)")
+# In "DEC-001/DEC-002" the slash means "and", and names no context.
+IN_TEXT = re.compile(
+    r"(?:(?<![\w/-])|(?<=-\d{3}/)|(?<=-\d{4}/))"
+    rf"(?:(?!(?:{_PREFIX})-\d+/)([\w-][\w.-]{{0,63}})/)?({_PREFIX})-(\d{{3,9}})(?!\w)"
+)
 
 
 class Ref(NamedTuple):
@@ -55,7 +59,4 @@ def find(text: str) -> list[Ref]:
 
 
 def to_ref(match: re.Match[str]) -> Ref:
-    context = match[1]
-    # In "DEC-001/DEC-002" the slash means "and".
-    qualified = context and not _TYPED.fullmatch(context)
-    return Ref(context if qualified else None, make(KINDS[match[2].upper()], int(match[3])))
+    return Ref(match[1], make(KINDS[match[2].upper()], int(match[3])))

@@ -156,7 +156,7 @@ def _file(path: str, text: str, shelf: Shelf, modified: str) -> Item:
         path=path,
         line=1,
         date=found[0] if (found := _DATE.search(dated)) else modified,
-        status=superseded or _field(meta, "status").lower() or "active",
+        status=superseded or _field(meta, "status").strip("[]").lower() or "active",
         tags=tags,
         text=body,
         meta=meta,

@@ -1,0 +1,102 @@
+import pytest
+
+from tests.support.catalog import DECISIONS, MAIN, card, found, note
+
+
+@pytest.mark.parametrize(
+    ("query", "text"),
+    [
+        ("securite des donnees", "La sécurité d’une donnée"),
+        ("ÉLÈVES", "un eleve"),
+        ("oeuvres", "L’œuvre"),
+        ("les chevaux", "Un cheval"),
+        ("who is migrating?", "The migration"),
+        ("what did she buy", "Ana bought it"),
+        ("kubernets", "Kubernetes"),
+        ("IT", "The IT budget"),
+        ("東京", "私は東京に行く"),
+    ],
+)
+def test_words_match_across_accents_endings_and_slips(bare, query, text):
+    bare.write("vault/right.md", text)
+    bare.write("vault/wrong.md", "Herons fish at dawn")
+    assert found(bare, query) == ["right"]
+
+
+@pytest.mark.parametrize(
+    "query",
+    ['"heron', "heron AND (", "NEAR(heron", "title:heron*", "heron' --", "^heron \x00 \udcff"],
+)
+def test_no_query_is_a_syntax_error(bare, query):
+    note(bare, 1, "Herons")
+    assert found(bare, query) == ["NOTE-0001"]
+
+
+@pytest.mark.parametrize("query", ["", "?!", "the", "word " * 5000])
+def test_a_query_with_nothing_to_match_finds_nothing(bare, query):
+    note(bare, 1, "The herons")
+    assert found(bare, query) == []
+
+
+def test_a_phrase_ranks_above_its_scattered_words(bare):
+    note(bare, 1, "Cost of storage and retention of staff in a period")
+    note(bare, 2, "Cost of staff in storage and a retention period")
+    assert found(bare, "retention period") == ["NOTE-0002", "NOTE-0001"]
+
+
+def test_an_id_finds_its_item_before_those_that_cite_it(bare):
+    bare.write(DECISIONS, "- DEC-004 Go\n")
+    note(bare, 1, "About DEC-004", "DEC-004 DEC-004")
+    assert found(bare, "why DEC-004") == ["DEC-004", "NOTE-0001"]
+    assert found(bare, "dec-4")[0] == "DEC-004"
+
+
+def test_another_context_is_seen_only_by_a_link_or_with_all(bare):
+    for context in ("main", "linked", "apart", "archived"):
+        note(bare, 1, "Herons", context=context)
+    card(bare, "birds", "Herons")
+    bare.write(f"{MAIN}/load_manifest.json", '{"links": ["linked"]}'.encode("utf-16"))
+    bare.write("vault/contexts/archived/load_manifest.json", '{"archived": true}')
+    usual = {"NOTE-0001", "linked/NOTE-0001", "birds"}
+    assert set(found(bare, "heron")) == usual
+    assert "apart/NOTE-0001" not in found(bare, "apart/NOTE-0001")
+    assert set(found(bare, "heron", "--all")) == {*usual, "apart/NOTE-0001"}
+
+
+def test_a_superseded_item_gives_way_to_its_last_successor(bare):
+    bare.write(
+        DECISIONS,
+        "- DEC-001 Use Mongo\n  superseded_by: DEC-002\n"
+        "- DEC-002 Use Redis\n  superseded_by: DEC-003\n- DEC-003 Use Postgres\n",
+    )
+    [result] = bare.json("search", "mongo")["results"]
+    assert (result["id"], result["replaces"]) == ("DEC-003", "DEC-001")
+    assert found(bare, "DEC-001")[:2] == ["DEC-001", "DEC-003"]
+
+
+def test_a_loop_of_successors_still_answers(bare):
+    note(bare, 1, "Herons", superseded_by="NOTE-0002")
+    note(bare, 2, "Otters", superseded_by="NOTE-0001")
+    assert found(bare, "heron") == ["NOTE-0001"]
+
+
+def test_dropped_items_are_out_of_search(bare):
+    card(bare, "birds", "Herons", status="dropped")
+    bare.write(f"{MAIN}/01_active/todo.md", "- [-] T-001 Count herons\n")
+    assert found(bare, "heron") == found(bare, "birds") == []
+
+
+def test_filters_narrow_by_kind_tag_and_date(bare):
+    note(bare, 1, "Herons", tags=["Forêt/nord"], created="2025-01-10")
+    note(bare, 2, "Herons", tags=["forestier"], created="2025-03-10")
+    card(bare, "birds", "Herons")
+    assert found(bare, "heron", "--in", "cards") == ["birds"]
+    assert found(bare, "heron", "--tag", "#foret") == ["NOTE-0001"]
+    assert found(bare, "heron", "--since", "2025-02-01", "--until", "2025-03-10") == ["NOTE-0002"]
+    assert "Did you mean 'card'" in bare.refusal("search", "heron", "--in", "crad")
+
+
+def test_a_long_source_neither_crowds_out_a_note_nor_comes_twice(bare):
+    bare.write(f"{MAIN}/03_sources/SRC-001.md", "Herons and more herons.\n\n" * 20_000)
+    note(bare, 1, "A heron among many other wading birds")
+    assert sorted(found(bare, "heron")) == ["NOTE-0001", "SRC-001"]

@@ -1,0 +1,94 @@
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from ctxlib.catalog import rules
+from ctxlib.catalog.catalog import Catalog
+from ctxlib.files import markdown
+from ctxlib.knowledge import indexes
+from tests.support.catalog import MAIN, found, note
+
+ROOT = f"{MAIN}/README.md"
+NOTES = f"{MAIN}/04_notes/atomic/README.md"
+JSON = f"{MAIN}/06_index/index.json"
+
+
+@pytest.fixture
+def listed(bare):
+    for readme in (ROOT, NOTES):
+        bare.write(readme, markdown.with_block("# Mine\n", "index", "") + "After.\n")
+    return bare
+
+
+def rebuild(project, **options):
+    return {project.vault.relative(path) for path in indexes.rebuild(project.vault, **options)}
+
+
+def test_listings_are_rewritten_once_and_keep_the_users_text(listed):
+    note(listed, 1, "Herons [sic]")
+    assert len(indexes.stale(listed.vault)) == 2
+    assert rebuild(listed) == {ROOT, NOTES, JSON}
+    line = "- NOTE-0001 [Herons \\[sic\\]](NOTE-0001-a-claim.md)"
+    assert listed.read(NOTES) == markdown.with_block("# Mine\n", "index", line) + "After.\n"
+    assert "NOTE-0001" in [item["id"] for item in json.loads(listed.read(JSON))["items"]]
+    assert (rebuild(listed), indexes.stale(listed.vault)) == (set(), [])
+
+
+def test_a_listing_is_neither_searched_nor_a_link(listed):
+    path = note(listed, 1, "Herons")
+    rebuild(listed)
+    path.unlink()
+    assert found(listed, "heron") == []
+    with Catalog.open(listed.vault) as catalog:
+        assert list(rules.problems(catalog)) == []
+
+
+def test_an_outside_edit_is_listed_even_if_a_search_saw_it_first(listed):
+    rebuild(listed)
+    note(listed, 1, "Herons")
+    found(listed, "heron")
+    assert NOTES in rebuild(listed, seconds=30)
+
+
+def test_a_deleted_index_comes_back(listed):
+    for _ in range(2):
+        rebuild(listed)
+    shutil.rmtree((listed.root / JSON).parent)
+    assert rebuild(listed) == {JSON}
+
+
+def test_one_folder_given_on_an_empty_catalog_drops_nothing_from_a_listing(listed):
+    listed.write(f"{MAIN}/03_sources/SRC-001.md", "Text")
+    rebuild(listed, folders=[note(listed, 1, "Herons").parent])
+    assert "SRC-001" in listed.read(ROOT)
+
+
+def test_folders_without_our_markers_get_no_byte(bare):
+    note(bare, 1, "Herons")
+    bare.write(ROOT, "# Built by hand\n")
+    before = bare.snapshot("vault/contexts")
+    assert rebuild(bare) == set()
+    assert bare.snapshot("vault/contexts") == before
+
+
+def test_a_held_lock_postpones_a_hurried_rebuild(listed):
+    note(listed, 1, "Herons")
+    with listed.vault.writing():
+        assert rebuild(listed, seconds=30) == set()
+    assert rebuild(listed, seconds=30) == {ROOT, NOTES, JSON}
+
+
+def test_twenty_writers_leave_twenty_lines(listed):
+    script = (
+        "import sys; from ctxlib.knowledge import indexes; vault = indexes.Vault.open();"
+        "path = vault.root / sys.argv[1]; vault.create(path, 'Text');"
+        "indexes.rebuild(vault, [path.parent])"
+    )
+    paths = [NOTES.replace("README", f"NOTE-{number:04}") for number in range(1, 21)]
+    running = [subprocess.Popen([sys.executable, "-c", script, p], cwd=listed.root) for p in paths]
+    assert [process.wait() for process in running] == [0] * 20
+    assert listed.read(NOTES).count("\n- NOTE-") == listed.read(ROOT).count("\n- NOTE-") == 20
+    assert listed.read(JSON).count('"kind": "note"') == 20

@@ -1,0 +1,89 @@
+from pathlib import Path
+
+import pytest
+
+from ctxlib.catalog import database
+from ctxlib.session import recall
+from ctxlib.session.hook import Hook
+from tests.support.catalog import DECISIONS, card, note
+from tests.support.project import CHECKOUT
+
+PROMPT = "Which broker carries the billing events?"
+
+
+@pytest.fixture
+def stocked(bare):
+    card(bare, "pnpm", "Install packages with pnpm, never npm")
+    card(bare, "staging", "The staging database is wiped every Sunday")
+    bare.write(DECISIONS, "- DEC-001 (2026-01-05) Kafka is the broker for billing events\n")
+    note(bare, 1, "Les clients abandonnent à l’étape du paiement")
+    bare.ctx("index")
+    return bare
+
+
+def pointed(project, prompt, session="s1"):
+    hook = Hook("UserPromptSubmit", str(project.root))
+    hook.payload = {"session_id": session, "prompt": prompt}
+    recall.point(hook)
+    return "".join(hook.for_model)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "line"),
+    [
+        (PROMPT, "- DEC-001 (decision): Kafka is the broker"),
+        ("I need zod in the checkout form, so npm install that package and wire it up", "- pnpm"),
+        ("pourquoi le client abandonne au paiement ?", "- NOTE-0001 (note)"),
+    ],
+)
+def test_a_prompt_about_a_memory_gets_one_pointer(stocked, prompt, line):
+    _, pointer = pointed(stocked, prompt).split("\n")
+    assert pointer.startswith(line)
+
+
+def test_everyday_prompts_get_silence(stocked):
+    prompts = (CHECKOUT / "benchmarks/recall_prompts.txt").read_text("utf-8").splitlines()[1:]
+    assert [prompt for prompt in prompts if pointed(stocked, prompt)] == []
+
+
+def test_pointers_are_few_and_short(bare):
+    for number in range(1, 7):
+        card(bare, f"{'long-' * 20}{number}", f"The broker carries billing events {'far ' * 60}")
+    bare.ctx("index")
+    text = pointed(bare, PROMPT)
+    assert 1 <= text.count("\n- ") <= 3
+    assert len(text) <= 600
+
+
+def test_a_memory_is_pointed_to_once_in_each_cycle(project):
+    project.ctx("add", "decision", "Kafka is the broker for billing events")
+    assert "DEC-001" in project.hook("UserPromptSubmit", prompt=PROMPT).model
+    assert project.hook("UserPromptSubmit", prompt=PROMPT).model == ""
+    project.hook("SessionStart.compact")
+    assert "DEC-001" in project.hook("UserPromptSubmit", prompt=PROMPT).model
+
+
+def test_what_was_dropped_or_deleted_since_the_last_refresh_is_not_pointed_to(stocked):
+    stocked.write(DECISIONS, stocked.read(DECISIONS) + "  status: dropped\n")
+    (stocked.root / "vault/memory/pnpm.md").unlink()
+    assert pointed(stocked, PROMPT) == pointed(stocked, "npm install the packages") == ""
+
+
+def test_another_context_is_not_pointed_to(stocked):
+    note(stocked, 1, "Herons migrate through Gibraltar", context="other")
+    stocked.ctx("index")
+    assert pointed(stocked, "do herons migrate through Gibraltar?") == ""
+
+
+def test_recall_can_be_turned_off(stocked):
+    stocked.configure(recall=False)
+    assert pointed(stocked, PROMPT) == ""
+
+
+def test_a_damaged_or_missing_catalog_means_silence_and_no_build(stocked):
+    file = Path(database.path(stocked.vault.layout))
+    file.write_bytes(b"damaged" * 100)
+    assert pointed(stocked, PROMPT) == ""
+    file.unlink()
+    assert pointed(stocked, PROMPT) == ""
+    assert not file.exists()
