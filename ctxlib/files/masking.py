@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 MASK = "[masked]"
 
+_PRIVATE = "<private>"
 _PRIVATE_TAG = r"(?i)</private>|(?<!`)<private>|<private>(?!`)"
 _VALUE = r"""(?P<secret>"[^"\n]+"|'[^'\n]+'|`[^`\n]+`|«[^«»\n]+»|\S+)"""
 _GAP = r"[^\S\n]{0,20}"
@@ -48,8 +49,9 @@ class _Span(NamedTuple):
 
 def mask(text: str) -> str:
     """`text` with its secrets and its `<private>` passages replaced by MASK."""
-    lowered = text.lower()
-    spans = [*_secret_spans(text, lowered), *_private_spans(text, lowered)]
+    if not (cues := _cues_in(text.lower())):
+        return text
+    spans = [*_secret_spans(text, cues), *(_private_spans(text) if _PRIVATE in cues else [])]
     pieces, done = [], 0
     for span in _merged(spans):
         pieces += [text[done : span.start], MASK]
@@ -60,16 +62,32 @@ def mask(text: str) -> str:
 def secrets(text: str) -> list[tuple[int, str]]:
     """The line, counted from 1, and the kind of each secret."""
     found, line, done = [], 1, 0
-    for span in _merged(list(_secret_spans(text, text.lower()))):
+    for span in _merged(list(_secret_spans(text, _cues_in(text.lower())))):
         line += text.count("\n", done, span.start)
         done = span.start
         found.append((line, span.kind))
     return found
 
 
-def _secret_spans(text: str, lowered: str) -> Iterator[_Span]:
-    if not (cues := [cue for cue in _CUES if cue in lowered]):
-        return
+def spans_lines(text: str) -> bool:
+    """Whether a text must be masked whole. Otherwise any of its lines can be masked alone."""
+    return "rivate" in text or "RIVATE" in text
+
+
+def _cues_in(lowered: str) -> list[str]:
+    return [cue for sign, cues in _CUES if sign in lowered for cue in cues if cue in lowered]
+
+
+def _by_rarest_character(cues: set[str]) -> list[tuple[str, list[str]]]:
+    """Looking for one character is far quicker than for a word, and rules most cues out."""
+    groups: dict[str, list[str]] = {}
+    for cue in cues:
+        sign = next((sign for sign in "@=_<zjxqéwkyvb-gph" if sign in cue), cue[0])
+        groups.setdefault(sign, []).append(cue)
+    return list(groups.items())
+
+
+def _secret_spans(text: str, cues: list[str]) -> Iterator[_Span]:
     for rule in _RULES:
         if not rule.cues.isdisjoint(cues):
             for match in re.finditer(rule.pattern, text):
@@ -78,10 +96,8 @@ def _secret_spans(text: str, lowered: str) -> Iterator[_Span]:
                     yield _Span(start, end, rule.kind)
 
 
-def _private_spans(text: str, lowered: str) -> Iterator[_Span]:
+def _private_spans(text: str) -> Iterator[_Span]:
     """Tags nest, and one left open hides the rest of the text."""
-    if "<private>" not in lowered:
-        return
     depth = start = 0
     for tag in re.finditer(_PRIVATE_TAG, text):
         if tag[0][1] != "/":
@@ -228,7 +244,7 @@ _RULES = (
     _rule("cookie", "cookie: ", r"(?i)cookie: [\w-]{1,60}=(?P<secret>[^\n\"']{8,})", _literal),
     _rule(
         "password in a command",
-        "mysql|mariadb|sshpass|redis-cli|docker login|curl",
+        "mysql|mariadb|sshpass|redis-cli|docker login| -u|--user",
         r"\b(?:(?:mysql\w{0,6}|mariadb) (?:[^\n|;&]{0,200}? )?-p|sshpass -p ?"
         r"|redis-cli [^\n|;&]{0,200}?-a |docker login [^\n|;&]{0,200}?-p "
         r"|curl [^\n|;&]{0,200}?(?:-u ?|--user )[\"']?[\w.@-]{0,60}:)" + _VALUE,
@@ -242,13 +258,13 @@ _RULES = (
     ),
     _rule(
         "password or key",
-        "pass|pwd|mdp|secret|token|credential|key|_auth|_pat",
+        "passw|passp|pass=|pass:|pass |pass\"|pass'|pwd|mdp|secret|token|credential|key|_auth|_pat",
         rf"(?i)(?P<name>{_NAME})\\?[\"']?(?P<sign>{_GAP}(?::=|=>|[=:])(?![=:]){_GAP}){_VALUE}",
         _assigned,
     ),
     _rule(
         "password or key",
-        "passw|passp|passc|de passe|mdp|secr|token|jeton|key|clé |cle |clef ",
+        "passw|passp|passc|de passe|mdp|secr|token|jeton|key|clé | cle |clef ",
         rf"(?i)\b(?P<name>{_SPOKEN_NAME})(?:[^\S\n][^\s:=.]{{1,40}}){{0,5}}?"
         rf"(?:,?[^\S\n](?:is(?: now)?|was|to|est|c['’]est|sera)\b{_GAP}:?|{_GAP}:){_GAP}{_VALUE}",
         _spoken,
@@ -260,4 +276,4 @@ _RULES = (
         _unlike_a_word,
     ),
 )
-_CUES = tuple({cue for rule in _RULES for cue in rule.cues})
+_CUES = _by_rarest_character({_PRIVATE}.union(*(rule.cues for rule in _RULES)))

@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 import re
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -31,6 +31,7 @@ _NOT_TYPED = (
     "[Request interrupted",
 )
 _CLIENT_TAGS = r"(?s)<(system-reminder|ide_selection|ide_opened_file)>.*?(?:</\1>|\Z)"
+_BOOKKEEPING = (b'{"type":"api-', b'{"type":"call-', b'{"type":"queue-', b'{"type":"last-')
 _REFUSAL = "The user doesn't want to proceed"
 
 
@@ -92,63 +93,65 @@ def latest(path: str, floor: int, rows: int) -> list[Event]:
         is_prompt = b'"tool_result"' not in line and b'"assistant"' not in line
         if (len(kept) < rows or is_prompt) and _may_speak(line):
             kept.append((line, end))
-    return _Reader().events(reversed(kept))
+    reader = _Reader()
+    for line, end in reversed(kept):
+        reader.take(line, end)
+    return reader.events()
 
 
-@lru_cache(maxsize=1)  # at PreCompact, the log and the checkpoint often want the same bytes
+@lru_cache(maxsize=2)  # at PreCompact, the log and the checkpoint often want the same bytes
 def _batch(path: str, start: int, version: object) -> tuple[list[Event], int]:
     reader, end = _Reader(), start
-
-    def lines() -> Iterator[tuple[bytes, int]]:
-        nonlocal end
-        for line, end in transcript.lines(path, start):
-            if _may_speak(line):
-                yield line, end
-            if end - start > BATCH_BYTES * (2 if reader.waiting else 1):
-                return
-
-    return reader.events(lines()), end
+    for line, end in transcript.lines(path, start):
+        if _may_speak(line):
+            reader.take(line, end)
+        if end - start > BATCH_BYTES * (2 if reader.waiting else 1):
+            break
+    return reader.events(), end
 
 
 def _may_speak(line: bytes) -> bool:
     """False for most of the client's bookkeeping, which is then not even parsed."""
-    if line.startswith((b'{"type":"api-', b'{"type":"call-', b'{"type":"queue-')):
+    if line.startswith(_BOOKKEEPING):
         return False
-    return b'"user"' in line or b'"assistant"' in line or b'"queued_command"' in line
+    return b'"message"' in line or b"queued_command" in line
 
 
 class _Reader:
     def __init__(self) -> None:
         self.waiting: dict[str, Row] = {}  # tool calls with no result yet, by id
+        self._events: list[Event] = []
         self._at, self._time = 0, ""
 
-    def events(self, lines: Iterable[tuple[bytes, int]]) -> list[Event]:
-        found: list[Event] = []
-        for line, self._at in lines:
-            row = transcript.row(line)
-            self._time = _text(row.get("timestamp"))[:30]
-            found += self._of_row(row)
-        return found + [self._call(use, {}) for use in self.waiting.values()]
+    def take(self, line: bytes, end: int) -> None:
+        row = transcript.row(line)
+        self._at, self._time = end, _text(row.get("timestamp"))[:30]
+        kind, content = row.get("type"), transcript.part(row, "message").get("content")
+        if kind == "assistant" and not row.get("isApiErrorMessage"):
+            self._say("assistant", _text(content))
+            for use in _blocks(content, "tool_use"):
+                self.waiting[str(use.get("id"))] = use
+        elif kind == "user":
+            self._take_user(row, content)
+        elif kind == "attachment":
+            attachment = transcript.part(row, "attachment")
+            if attachment.get("type") == "queued_command" and _from_a_person(attachment):
+                self._say("user", _typed(_text(attachment.get("prompt"))))
 
-    def _of_row(self, row: Row) -> Iterator[Event]:
-        content = transcript.part(row, "message").get("content")
-        attachment = transcript.part(row, "attachment")
-        if row.get("type") == "assistant" and not row.get("isApiErrorMessage"):
-            yield from self._said("assistant", _text(content))
-            self.waiting |= {str(use.get("id")): use for use in _blocks(content, "tool_use")}
-        elif row.get("type") == "user":
-            for result in _blocks(content, "tool_result"):
-                use = self.waiting.pop(str(result.get("tool_use_id")), {})
-                yield self._call(use, result)
-                yield from self._said("user", _answer(use, result, row))
-            if _from_a_person(row):
-                yield from self._said("user", _typed(content))
-        elif attachment.get("type") == "queued_command" and _from_a_person(attachment):
-            yield from self._said("user", _typed(attachment.get("prompt")))
+    def events(self) -> list[Event]:
+        return self._events + [self._call(use, {}) for use in self.waiting.values()]
 
-    def _said(self, speaker: str, text: str) -> Iterator[Said]:
+    def _take_user(self, row: Row, content: object) -> None:
+        for result in _blocks(content, "tool_result"):
+            use = self.waiting.pop(str(result.get("tool_use_id")), {})
+            self._events.append(self._call(use, result))
+            self._say("user", _answer(use, result, row))
+        if (text := _text(content)) and _from_a_person(row):
+            self._say("user", _typed(text))
+
+    def _say(self, speaker: str, text: str) -> None:
         if text := text.strip():
-            yield Said(self._at, self._time, speaker, masking.mask(text))
+            self._events.append(Said(self._at, self._time, speaker, masking.mask(text)))
 
     def _call(self, use: Row, result: Row) -> Call:
         tool, arguments = _text(use.get("name"))[:80] or "tool", transcript.part(use, "input")
@@ -158,6 +161,8 @@ class _Reader:
             output = _text(arguments.get("content") or arguments.get("new_string"))
         tests = tools.test_result(target, output) if tool == "Bash" else ""
         outcome = tools.error(output) if failed else tests or tools.gist(output)
+        if tools.is_bare_secret(target, outcome):
+            outcome = masking.MASK
         tasks = {} if failed else _tasks(tool, arguments, output)
         return Call(self._at, self._time, tool, target, failed, outcome, tests, tasks)
 
@@ -170,9 +175,9 @@ def _from_a_person(row: Row) -> bool:
     )
 
 
-def _typed(content: object) -> str:
+def _typed(text: str) -> str:
     """A prompt as it was typed, without what the client wraps around it."""
-    text = _text(content).strip()
+    text = text.strip()
     if "<" in text:
         text = re.sub(_CLIENT_TAGS, "", text).strip()
     if text.startswith("<command-"):
@@ -187,9 +192,10 @@ def _answer(use: Row, result: Row, row: Row) -> str:
     if use.get("name") == "AskUserQuestion":
         answers = transcript.part(transcript.part(row, "toolUseResult"), "answers")
         return "\n".join(f"{answer} (asked: {question})" for question, answer in answers.items())
-    third_party = str(use.get("name")).startswith("mcp__") and not row.get("toolDenialKind")
-    if not result.get("is_error") or third_party:
+    if not result.get("is_error"):
         return ""
+    if str(use.get("name")).startswith("mcp__") and not row.get("toolDenialKind"):
+        return ""  # a server words its own errors, and could word one as a refusal
     text = _text(result.get("content"))
     reason = text.partition("the user said:")[2] if text.startswith(_REFUSAL) else ""
     return reason.partition("\n\nNote: ")[0]
@@ -223,5 +229,5 @@ def _text(content: object) -> str:
     """A string, or the text blocks of a list."""
     if isinstance(content, str):
         return content
-    texts = (block.get("text") for block in _blocks(content, "text"))
-    return "\n".join(text for text in texts if isinstance(text, str))
+    blocks = _blocks(content, "text")
+    return "\n".join(b["text"] for b in blocks if isinstance(b.get("text"), str)) if blocks else ""

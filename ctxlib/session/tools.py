@@ -24,6 +24,8 @@ _TALLY = (
     r"|^ *(?:Tests?(?: run| result)?:|FAILED \(|OK(?: \(|$)|(?:ok|FAIL)\s+\S+\s+[\d(]"
     r"|# (?:pass|fail) )"
 )
+_ASKS_SECRET = r"passw|_pass\b|secret|token\b|[_.-]key\b|apikey|credential|openssl rand"
+_RUNNER_SIGN = re.compile("est|spec|mocha|unit|tox|bats|check")
 _RUNNER = (
     r"\b(?:pytest|unittest|jest|vitest|mocha|rspec|phpunit|tox|ctest|bats)\b"
     r"|(?<![;&|(]) test\b(?![./])|\b(?:run|make)[_ -]?(?:tests|check)\b|\btests?\.sh\b"
@@ -34,9 +36,9 @@ def target(arguments: Mapping[str, object]) -> str:
     """The command, path or address; else the plain arguments of a tool that we do not know."""
     for key in _TARGETS:
         if isinstance(value := arguments.get(key), str):
-            return clip(_masked_ends(value), 1000)
+            return _safe(_edges(value), 1000)
     plain = (item for item in arguments.items() if isinstance(item[1], (str, int)))
-    return clip(" ".join(f"{key}={_masked_ends(str(value))}" for key, value in plain), 400)
+    return _safe(" ".join(f"{key}={_edges(str(value))}" for key, value in plain), 400)
 
 
 def error(output: str) -> str:
@@ -44,10 +46,10 @@ def error(output: str) -> str:
     lines = _telling_lines(output)
     said = [line for line in lines if not line.startswith("Exit code ")] or lines
     if sum(map(len, said)) > SHORT_OUTPUT:
-        faults = [line for line in said if re.search(_ERROR, line.lower())]
+        faults = [line for line in said if re.search(_ERROR, line[:300].lower())]
         causes = [line for line in faults if not line.startswith(("raise ", "File ", "at "))]
         said = list(dict.fromkeys(causes[:1] + causes[-1:])) or said[-2:]
-    return " | ".join(clip(line, 200) for line in said)
+    return " | ".join(_safe(line, 240) for line in said)
 
 
 def gist(output: str) -> str:
@@ -55,25 +57,24 @@ def gist(output: str) -> str:
     lines = _telling_lines(output)
     if sum(map(len, lines)) > SHORT_OUTPUT:
         lines = [line for line in _ends(lines, 6) if anchors.present(line[:300])]
-        return " | ".join(clip(line, 200) for line in _ends(lines, 2))
-    return " | ".join(lines)
+        return " | ".join(_safe(line, 200) for line in _ends(lines, 2))
+    return _safe("\n| ".join(lines), 2 * SHORT_OUTPUT)
+
+
+def is_bare_secret(target: str, outcome: str) -> bool:
+    """As with `echo $DB_PASSWORD`: nothing in the output says what it is, only the command."""
+    return len(outcome) > 5 and " " not in outcome and bool(re.search(_ASKS_SECRET, target.lower()))
 
 
 def test_result(command: str, output: str) -> str:
     """The tally of a test run, or nothing when the command is not one."""
-    if not any(cue in command for cue in ("est", "spec", "mocha", "unit", "tox", "bats", "check")):
+    runs_tests = _RUNNER_SIGN.search(command) and re.search(_RUNNER, command)
+    if not runs_tests or command.startswith(("cat ", "grep ", "rg ", "git ")):
         return ""
-    if not re.search(_RUNNER, command) or command.startswith(("cat ", "grep ", "rg ", "git ")):
-        return ""
-    last = _masked_ends(output).splitlines()[-30:]
+    last = _edges(output).splitlines()[-30:]
     return " | ".join(
-        [clip(line.strip("= "), 160) for line in last if re.search(_TALLY, line)][-2:]
+        [_safe(line.strip("= "), 160) for line in last if re.search(_TALLY, line[:300])][-2:]
     )
-
-
-def shape(text: str) -> bytes:
-    """What the lines that a loop prints have in common."""
-    return text.encode("utf-8", "replace").translate(None, b"0123456789")
 
 
 def clip(text: str, limit: int) -> str:
@@ -88,29 +89,30 @@ def clip(text: str, limit: int) -> str:
 
 def _telling_lines(output: str) -> list[str]:
     """The lines of an output, less those that differ from many others by their digits only."""
-    text = _masked_ends(output)
-    if "\x1b" in text:
-        text = masking.mask(re.sub(r"\x1b\[[\d;]*[A-Za-z]", "", text))
+    text = _edges(output)
     lines = text.split("\n")
     if len(text) > SHORT_OUTPUT:
-        shapes = shape(text).split(b"\n")
+        shapes = text.encode("utf-8", "replace").translate(None, b"0123456789").split(b"\n")
         seen = Counter(shapes)
         odd = [line for line, form in zip(lines, shapes, strict=True) if seen[form] < 3]
         lines = odd if any(odd) else lines[:1]
-    return [line.strip() for line in lines if line.strip()]
+    return list(filter(None, map(str.strip, lines)))
 
 
-def _masked_ends(text: str) -> str:
-    """The two ends of a text, cut between words so that no half of a secret escapes its mask."""
-    if len(text) <= 2 * _EDGE:
-        return masking.mask(text)
-    if "<private>" in text.lower() or "PRIVATE KEY" in text:  # these can span the cut
+def _edges(text: str) -> str:
+    """The two ends of a text, without colours, and cut so that no half of a secret is left."""
+    if masking.spans_lines(text):
         text = masking.mask(text)
-        if len(text) <= 2 * _EDGE:
-            return text
-    head, tail = text[:_EDGE], text[-_EDGE:]
-    gap = "\n" if "\n" in head and "\n" in tail.rstrip() else " "
-    return masking.mask(f"{head.rpartition(gap)[0]}\n…\n{tail.partition(gap)[2]}")
+    if len(text) > 2 * _EDGE:
+        head, tail = text[:_EDGE], text[-_EDGE:]
+        start = head.rpartition("\n")[0] or head.rpartition(" ")[0]
+        end = tail.rstrip().partition("\n")[2] or tail.partition(" ")[2].partition(" ")[2]
+        text = f"{start}\n…\n{end}"
+    return re.sub(r"\x1b\[[\d;]*[A-Za-z]", "", text) if "\x1b" in text else text
+
+
+def _safe(text: str, limit: int) -> str:
+    return clip(masking.mask(text), limit)
 
 
 def _ends(lines: list[str], count: int) -> list[str]:

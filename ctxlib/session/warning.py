@@ -23,7 +23,7 @@ def on_stop(hook: Hook) -> None:
 def new_cycle(hook: Hook) -> None:
     """The transcript still ends with the old fill, so only what comes after it will count."""
     hook.session.put("cycle_start", transcript.size(hook.text("transcript_path")))
-    hook.session.forget("warned")
+    _rearm(hook)
 
 
 def _warn_if_near(hook: Hook) -> None:
@@ -33,8 +33,8 @@ def _warn_if_near(hook: Hook) -> None:
         return
     point = fill.compaction_point(hook.root, _window(hook, tokens))
     if tokens < REARM_BELOW * point:
-        hook.session.forget("warned")
-    elif tokens >= WARN_AT * point and hook.session.once("warned"):
+        _rearm(hook)
+    elif tokens >= WARN_AT * point:
         _warn(hook, tokens, point)
 
 
@@ -46,10 +46,26 @@ def _window(hook: Hook, tokens: int) -> int:
 
 
 def _warn(hook: Hook, tokens: int, point: int) -> None:
-    from ctxlib.files import bundle
+    if hook.session.once("warned"):
+        hook.for_user.append(f"ctx: compaction is near ({tokens:,} of {point:,} tokens).")
+    if not _is_too_late(hook, tokens, point) and hook.session.once("asked_to_save"):
+        from ctxlib.files import bundle
 
-    hook.for_user.append(
-        f"ctx: compaction is near ({tokens:,} of {point:,} tokens). Claude is asked to save."
-    )
-    name = "warning.minimal.md" if hook.layout.settings.get("minimal") else "warning.md"
-    hook.for_model.append(bundle.template(f"compaction/{name}").strip())
+        name = "warning.minimal.md" if hook.layout.settings.get("minimal") else "warning.md"
+        hook.for_model.append(bundle.template(f"compaction/{name}").strip())
+
+
+def _is_too_late(hook: Hook, tokens: int, point: int) -> bool:
+    """Past the point the client compacts first, and our words would arrive as a false alarm.
+
+    If the fill has moved on since, this client compacts later than we think, and there is time.
+    """
+    if tokens < point or hook.session.get("overshot", tokens) != tokens:
+        return False
+    hook.session.put("overshot", tokens)
+    return True
+
+
+def _rearm(hook: Hook) -> None:
+    for fact in ("warned", "asked_to_save", "overshot"):
+        hook.session.forget(fact)

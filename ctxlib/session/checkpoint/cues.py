@@ -28,24 +28,25 @@ ask_before check_with_me before_you before_every before_each before_any after_ev
 ^_every ^_any at_most no_exceptions correction directive ^_decision we_decided we_agreed
 out_of_scope ^_asked
 
-jamais toujours doit dois doivent devez devra devras devront faut faudra ^_ne ^_n ^_non ^_pas ^_plus
-^_aucun ^_aucune ^_rien ^_arrete ^_arretez ^_cesse ^_evite ^_evitez ^_eviter ^_garde ^_gardez
-^_laisse ^_laissez ^_conserve ^_respecte ^_privilegie ^_prefere ^_retiens ^_attention ^_rappel
-^_surtout ^_en_fait ^_veille ^_veillez ^_pense_a ^_pensez_a ^_chaque ^_touche_pas ^_merci_de
-desormais dorenavant a_partir_de_maintenant a_l_avenir prochaine_fois chaque_fois systematiquement
-imperativement imperatif obligatoire obligatoirement interdit interdite interdits interdiction
-defense_de proscrit banni bannis uniquement seulement exclusivement plutot au_lieu et_non et_pas
-je_prefere je_prefererais je_veux_que je_veux_pas veux_plus je_ne_veux je_tiens j_insiste j_exige
-je_deteste t_ai_dit ai_deja_dit voulais_dire c_est_faux pas_ca hors_de_question pas_question
-aucun_cas aucun_pretexte sans_me sans_mon demande_moi previens_moi avant_chaque apres_chaque
-avant_tout avant_toute assure_toi souviens_toi rappelle_toi regle regles consigne contrainte on_ne
-tu_ne on_n tu_n on_dit on_ecrit on_utilise on_garde on_evite a_decide hors_perimetre
+jamais toujours doit dois doivent devez devra devras devront ne_faut faut_pas faut_que faudra
+c_est_fini on_oublie aimerais_autant ^_ne ^_n ^_non ^_pas ^_plus ^_aucun ^_aucune ^_rien ^_arrete
+^_arretez ^_cesse ^_evite ^_evitez ^_eviter ^_garde ^_gardez ^_laisse ^_laissez ^_conserve
+^_respecte ^_privilegie ^_prefere ^_retiens ^_attention ^_rappel ^_surtout ^_en_fait ^_veille
+^_veillez ^_pense_a ^_pensez_a ^_chaque ^_touche_pas ^_merci_de desormais dorenavant
+a_partir_de_maintenant a_l_avenir prochaine_fois chaque_fois systematiquement imperativement
+imperatif obligatoire obligatoirement interdit interdite interdits interdiction defense_de proscrit
+banni bannis uniquement seulement exclusivement plutot au_lieu et_non et_pas je_prefere
+je_prefererais je_veux_que je_veux_pas veux_plus je_ne_veux je_tiens j_insiste j_exige je_deteste
+t_ai_dit ai_deja_dit voulais_dire c_est_faux pas_ca hors_de_question pas_question aucun_cas
+aucun_pretexte sans_me sans_mon demande_moi previens_moi avant_chaque apres_chaque avant_tout
+avant_toute assure_toi souviens_toi rappelle_toi regle regles consigne contrainte on_ne tu_ne on_n
+tu_n on_dit on_ecrit on_utilise on_garde on_evite a_decide hors_perimetre
 """
 _HINT = """
 not dont cant cannot wont no only should need needs want use keep stay stays remain avoid prefer
 before after until unless except without every all any each again required ought has_to have_to
 note fyi deadline because limit max maximum minimum
-pas ne n sans sauf avant apres tous toutes tout chaque veux voudrais aimerais besoin utilise
+pas ne n faut sans sauf avant apres tous toutes tout chaque veux voudrais aimerais besoin utilise
 utilisez reste restent devrait prefere note echeance limite parce car tutoie vouvoie
 """
 _FINDING = """
@@ -63,7 +64,7 @@ merci au_revoir a_demain a_plus bonne_soiree bonne_journee bonne_nuit c_est_tout
 # These hold a cue and state no rule.
 _IDLE = (
     "never mind|dont worry|no worries|no problem|no rush|not bad|not sure|keep going|as always"
-    "|toujours pas|pas mal|pas de souci|pas grave|t inquiete|n importe"
+    "|toujours pas|pas mal|pas de souci|pas grave|pas besoin|t inquiete|n importe"
 )
 _OPENERS = frozenset(
     "and but so also please just then oh ok btw et mais donc alors puis bon ah stp svp".split()  # noqa: SIM905
@@ -95,7 +96,8 @@ def _words(sentence: str) -> list[str]:
     return ["^" if word in _OPENERS else word for word in words]
 
 
-_CLAUSE = re.compile(r"[,;:(!—–]| - ")
+# A clause also starts after the name of a skill.
+_CLAUSE = re.compile(r"[,;:(!—–]| - |(?<=^\^ )/\S+")
 _WORD = re.compile(r"[a-z]+|\^")
 _IDLE_PHRASE = re.compile(_IDLE)
 _PHRASES = [frozenset(phrases.split()) for phrases in (_RULE, _HINT, _FINDING, _FAREWELL)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 
 from ctxlib.errors import CtxError
@@ -16,7 +16,7 @@ from ctxlib.session.state import Session
 KEPT_LINES = 500
 FACT = "digest"
 
-_ALIKE = 40  # of calls or replies that differ only in their digits, the latest are read
+_ALIKE = 40
 _LATEST = 3
 _PASSED_LATER = " (passed later)"
 _CLOSED = ("completed", "deleted")
@@ -43,7 +43,8 @@ class Digest:
             digest.lines = [Line(*line) for line in digest.lines]
         except (CtxError, TypeError):
             return cls()
-        return digest
+        is_sound = list(map(type, vars(digest).values())) == list(map(type, vars(cls()).values()))
+        return digest if is_sound else cls()
 
     def store(self, session: Session) -> None:
         session.put(FACT, vars(self))
@@ -76,7 +77,7 @@ class Digest:
                 if old is None or old.at != self.opening:
                     lines[_identity(line)] = line
         self.lines = list(ranking.with_novelty(_with_recoveries(lines.values(), events, root)))
-        self.lines = ranking.ranked(self.lines, self._pinned())[:KEPT_LINES]
+        self.lines = ranking.ranked(self.lines, self.opening, self.requests)[:KEPT_LINES]
 
     @property
     def open_tasks(self) -> list[str]:
@@ -117,24 +118,6 @@ class Digest:
             old = self.tasks.get(key, ("", ""))
             self.tasks[key] = (subject or old[0], status or old[1])
 
-    def _pinned(self) -> dict[Line, float]:
-        """The lines kept whatever they say, with scores on the scale of `Line.weight`."""
-        pinned: dict[Line, float] = {}
-        earlier = [(at, 250, 82.0) for at in self.requests[:-1]]
-        latest = [(at, 700, 200.0) for at in self.requests[-1:]]
-        for at, room, score in [*earlier, (self.opening, 700, 190.0), *latest]:
-            own = [line for line in self.lines if line.at == at and line.kind in ("rule", "said")]
-            own.sort(key=lambda line: line.rank)
-            for line in own[:1] + own[-1:] + own[1:-1]:
-                if room > 0:
-                    pinned[line] = score + 30 * (line.kind == "rule")
-                room -= len(line.text)
-        for kind, count in (("said", 1), ("failure", 2), ("file", 5)):
-            own = [line for line in self.lines if line.kind == kind and line.weight > 50]
-            for line in sorted(own, key=lambda line: line.at)[-count:]:
-                pinned.setdefault(line, 78.0)
-        return pinned
-
 
 def is_substantial(text: str) -> bool:
     """More than "ok, go on" or "/context_use api"."""
@@ -162,12 +145,18 @@ def _identity(line: Line) -> tuple[str, str]:
 
 
 def _thinned(events: list[Event]) -> list[Event]:
-    seen: Counter[bytes] = Counter()
-    kept = []
+    """Of many calls or replies cast in one mould, only the latest could earn a place."""
+    seen: dict[bytes, set[str]] = defaultdict(set)
+    kept: list[Event] = []
     for event in reversed(events):
-        text = event.text if isinstance(event, Said) else event.target + event.outcome
-        seen[form := tools.shape(text)] += 1
-        if seen[form] <= _ALIKE or (isinstance(event, Said) and event.speaker == "user"):
+        is_path = isinstance(event, Call) and event.tool in tools.WRITERS
+        if isinstance(event, Call):
+            text = event.target if is_path else f"{event.target}\n{event.outcome}"
+        else:
+            text = "" if event.speaker == "user" else event.text
+        alike = seen[ranking.mould(text, is_path=is_path)]
+        alike.add(text)
+        if len(alike) <= _ALIKE or not text:
             kept.append(event)
     return kept[::-1]
 

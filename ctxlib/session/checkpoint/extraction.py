@@ -1,7 +1,12 @@
-"""From the dialogue to lines worth remembering, each weighed by what it is and who said it."""
+"""From the dialogue to lines worth remembering, each weighed by what it is and who said it.
+
+Weights share one scale: about 130 for a rule, 65 to 95 for the user's other words, 60 to 80 for a
+failure, a file or an anchor that the assistant met, and under 50 for the rest.
+"""
 
 from __future__ import annotations
 
+import math
 import os
 import re
 from collections.abc import Iterator
@@ -15,6 +20,9 @@ SHORT_MESSAGE = 400  # so short that every sentence of it was meant
 USER_KINDS = ("rule", "said", "pasted")
 
 _READERS = ("Read", "Grep", "Glob", "Skill", "ToolSearch")  # what they gave can be had again
+_TASK_TOOLS = ("TaskCreate", "TaskUpdate", "TaskGet", "TaskList", "TodoWrite")
+_MANY_RULES = 15
+_MANY_SENTENCES = 25
 _CHANGE = re.compile(
     r"\b(?:git (?:checkout|switch|commit|push|merge|rebase|tag|stash|cherry-pick|revert|reset)"
     r"|gh (?:pr|issue)|install|deploy|migrate|systemctl|docker|kubectl|terraform|export|mv|rm) "
@@ -33,55 +41,48 @@ class Line(NamedTuple):
 
 def from_user(said: Said) -> Iterator[Line]:
     pieces = list(sentences.split(said.text))
-    typed = [rank for rank, (_, pasted) in enumerate(pieces) if not pasted]
-    short = sum(len(pieces[rank][0]) for rank in typed) <= SHORT_MESSAGE
-    edges = {*typed[:2], *typed[-2:]}
-    after_rule = False
+    typed = {rank: cues.of(text) for rank, (text, pasted) in enumerate(pieces) if not pasted}
+    rules = {rank for rank, found in typed.items() if found.rule}
+    is_short = sum(len(pieces[rank][0]) for rank in typed) <= SHORT_MESSAGE
+    ends = {*list(typed)[:2], *list(typed)[-2:]}
+    middle = 42 if len(typed) < _MANY_SENTENCES else 32
     for rank, (text, pasted) in enumerate(pieces):
         if pasted:
-            weight = 50 if anchors.present(text) else 30 if len(pieces) < 12 else 10
-            yield Line("pasted", text, said.at, rank, weight)
-            continue
-        found = cues.of(text)
-        asks = text.endswith("?") and not anchors.present(text)
-        if found.rule:
-            yield Line("rule", text, said.at, rank, 80 if asks else 100)
+            kind, weight = "pasted", 30 * (len(pieces) < 12) + _substance(text, 45, 15) + 5.0
+        elif rank in rules:
+            kind, weight = "rule", _rule_weight(text, is_short, len(rules))
         else:
-            place = 64 if short else 44 if rank in edges or after_rule else 34
-            weight = place + _substance(text, 32, 16) + 14 * found.hint + 8 * after_rule
-            yield Line("said", text, said.at, rank, min(weight, 90))
-        after_rule = found.rule
+            follows_rule = rank - 1 in rules
+            place = 64 if is_short else 48 if rank in ends or follows_rule else middle
+            signs = _substance(text, 32, 16) + 14 * typed[rank].hint + 8 * follows_rule
+            kind, weight = "said", min(place + signs, 95)
+        yield Line(kind, text, said.at, rank, weight)
 
 
 def from_assistant(said: Said) -> Iterator[Line]:
-    pieces = list(sentences.split(said.text))
-    for rank, (text, pasted) in enumerate(pieces):
-        weight = _substance(text, 40, 22)
-        if not pasted:
-            weight += (36 if len(said.text) <= SHORT_MESSAGE else 24) + 18 * cues.of(text).finding
-        if weight > 24 and len(text) > 12:
-            yield Line("reply", text, said.at, rank, min(weight, 80))
+    is_short = len(said.text) <= SHORT_MESSAGE
+    for rank, (text, pasted) in enumerate(sentences.split(said.text)):
+        signs = _substance(text, 40, 22) + (0 if pasted else 18 * cues.of(text).finding)
+        if (signs or is_short) and len(text) > 12:
+            place = 0 if pasted else 36 if is_short else 24
+            yield Line("reply", text, said.at, rank, min(place + signs, 80))
 
 
 def from_call(call: Call, root: str) -> Iterator[Line]:
+    is_routine = call.tool in _READERS or call.tool in tools.WRITERS
     if call.failed:
-        silent = re.fullmatch(r"(?:Exit code 1)?", call.outcome)  # as when grep finds nothing
-        routine = call.tool in (*tools.WRITERS, *_READERS)
-        weight = 25 if routine else 45 if silent else 74
+        is_mute = call.outcome in ("", "Exit code 1")  # as when grep finds nothing
+        weight = 25 if is_routine else 45 if is_mute else 74
         yield Line("failure", f"{label(call, root)} → {call.outcome}", call.at, 0, weight)
         return
     for path in _written(call):
         yield Line("file", relative(path, root), call.at, 0, 72)
-    reads = call.tool in _READERS or call.tool in tools.WRITERS
-    if call.tool.startswith(("Task", "Todo")) or call.target.startswith("ctx "):
-        return
-    shown = max(_substance(call.outcome, 62, 46), 30 * bool(call.outcome)) - 30 * reads
-    acted = 0 if reads else 60 if anchors.present(call.target) else 0
-    if call.tool == "Bash" and _CHANGE.search(call.target):
-        acted = max(acted, 46)
-    if max(shown, acted) > 0:
+    if call.tool in _TASK_TOOLS or call.target.startswith("ctx "):
+        return  # both come back in a better form: as open tasks, and with the core
+    shown = max(_substance(call.outcome, 62, 46), 30 * bool(call.outcome)) - 30 * is_routine
+    if (weight := max(shown, 0 if is_routine else _action_weight(call))) > 0:
         outcome = f" → {call.outcome}" if shown > 0 else ""
-        yield Line("output", label(call, root) + outcome, call.at, 0, max(shown, acted))
+        yield Line("output", label(call, root) + outcome, call.at, 0, weight)
 
 
 def label(call: Call, root: str) -> str:
@@ -93,6 +94,18 @@ def label(call: Call, root: str) -> str:
 def relative(path: str, root: str) -> str:
     inside = path.removeprefix(os.path.join(root, ""))
     return path if inside == path else inside.replace(os.sep, "/")
+
+
+def _rule_weight(text: str, is_short: bool, rules_in_message: int) -> float:
+    """A question only sounds like a rule, and a message with scores of them is a pasted text."""
+    weight = 85 if text.endswith("?") else 130 if is_short else 120
+    return round(weight * min(1, math.sqrt(_MANY_RULES / rules_in_message)))
+
+
+def _action_weight(call: Call) -> int:
+    if anchors.present(call.target):
+        return 60
+    return 46 if call.tool == "Bash" and _CHANGE.search(call.target) else 0
 
 
 def _written(call: Call) -> list[str]:

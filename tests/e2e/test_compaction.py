@@ -1,0 +1,143 @@
+"""Compaction in the real client, with a summary that keeps nothing."""
+
+import json
+from itertools import pairwise
+
+import pytest
+
+from tests.support import scenarios
+from tests.support.standin import text, tool
+
+EMPTY_SUMMARY = "<summary>Worked on things.</summary>"
+PAST_THE_POINT = 370_000
+NEAR_THE_POINT = 340_000
+ASKED_TO_SAVE = "compaction is near"
+TOOLS = ["--allowedTools", "Bash", "Write"]
+
+# Every command of a scenario is this script, which prints the next of the scripted outputs.
+STAGE = """#!/bin/sh
+read n < "$STAGE/next"; echo $((n + 1)) > "$STAGE/next"
+cat "$STAGE/$n"; test ! -e "$STAGE/$n.fails"
+"""
+
+
+class Script:
+    """A scenario as prompts, replies and programs to call."""
+
+    def __init__(self, project, stage):
+        self.project, self.stage = project, stage
+        self.prompts, self.replies, self.commands, self.words = [], [], 0, []
+        stage.mkdir()
+        (stage / "next").write_text("0\n")
+
+    def add(self, step):
+        if step.kind == "U":
+            self.prompt(step.text)
+        elif step.kind == "A":
+            self.words.append(step.text)
+        elif step.kind == "W":
+            self.reply(tool("Write", file_path=str(self.project.root / step.text), content="x"))
+        else:
+            self.project.write(f"bin/{step.text.split()[0]}", STAGE).chmod(0o755)
+            (self.stage / str(self.commands)).write_text(step.output, encoding="utf-8")
+            if step.kind == "!":
+                (self.stage / f"{self.commands}.fails").touch()
+            self.commands += 1
+            self.reply(tool("Bash", command=f"bin/{step.text}"))
+
+    def reply(self, reply):
+        reply["content"][:0] = [{"type": "text", "text": words} for words in self.words]
+        self.replies.append(reply)
+        self.words = []
+
+    def prompt(self, prompt):
+        if self.prompts and self.prompts[-1] != "/compact":
+            self.reply(text("ok"))
+        self.prompts.append(prompt)
+
+    def compact(self, trigger):
+        """A tool call comes last, since the client keeps the last reply word for word."""
+        self.reply(tool("Bash", command="true"))
+        if trigger == "manual":
+            self.prompt("/compact")
+        else:
+            self.reply(tool("Bash", command="true", input_tokens=PAST_THE_POINT))
+
+
+def first_requests_after_compaction(run):
+    kinds = [request for request in run.requests if request.kind != "other"]
+    return [b.text for a, b in pairwise(kinds) if a.kind == "compaction"]
+
+
+@pytest.mark.parametrize(
+    ("name", "trigger"),
+    [("server", "manual"), ("writing", "auto"), ("survey", "manual"), ("refactoring", "auto")],
+)
+def test_rules_and_facts_outlive_five_compactions(project, claude, tmp_path, name, trigger):
+    scenario, script = scenarios.load(name), Script(project, tmp_path / "stage")
+    for cycle in scenario.cycles:
+        for step in cycle:
+            script.add(step)
+        script.compact(trigger)
+    script.prompt("ok")
+
+    run = claude(
+        project.root,
+        script.prompts,
+        script.replies,
+        args=TOOLS,
+        env={"STAGE": str(script.stage)},
+        summary=EMPTY_SUMMARY,
+        timeout=600,
+    )
+
+    restored = first_requests_after_compaction(run)
+    assert len(restored) == 5
+    assert all(scenario.rules[0] in request for request in restored)
+    assert not any(ASKED_TO_SAVE in request for request in restored)
+    assert "Context restored. Continuing:" in restored[-1]
+    lost_rules, lost_facts = scenario.missing(restored[-1])
+    assert lost_rules == []
+    assert len(scenario.facts) >= 40
+    assert len(lost_facts) <= len(scenario.facts) // 20, lost_facts
+    log = project.read(f"vault/ops/sessions/{run.session_id}/log.md")
+    assert scenario.missing(log) == [[], []]
+
+
+def test_a_warned_model_saves_and_a_minimal_local_install_leaves_no_trace(repo, claude):
+    repo.ctx("install", ".", "--minimal", "--local")
+    replies = [
+        tool("Bash", command="true", input_tokens=NEAR_THE_POINT),
+        tool(
+            "Bash", command='ctx checkpoint "Task: the zebra import"', input_tokens=NEAR_THE_POINT
+        ),
+        tool("Bash", command="true", input_tokens=NEAR_THE_POINT),
+        text("ok", input_tokens=NEAR_THE_POINT),
+        tool("Bash", command="true"),
+    ]
+
+    run = claude(repo.root, ["start", "/compact", "go"], replies, args=TOOLS, summary=EMPTY_SUMMARY)
+
+    assert [turn.text.count(ASKED_TO_SAVE) for turn in run.turns] == [0, 1, 1, 1, 0, 0]
+    assert "340,010 of 367,000" in json.dumps(run.events)
+    assert "every rule and correction" in run.compactions[0].text
+    assert "Task: the zebra import" in run.turns[4].text
+    assert repo.git("status", "--porcelain") == ""
+
+
+def test_after_clear_the_next_session_only_is_told_what_was_unsaved(project, claude):
+    prompts = ["Rename the walrus table and its index", "/clear", "hi", "/clear", "hi"]
+
+    run = claude(project.root, prompts)
+
+    assert ["walrus table" in turn.text for turn in run.turns] == [True, True, False]
+
+
+def test_a_fork_keeps_a_rule_from_before_its_parents_compaction(project, claude):
+    prompts = ["Never touch the walrus table.", "go on", "/compact"]
+    parent = claude(project.root, prompts, summary=EMPTY_SUMMARY)
+
+    fork = ["--resume", parent.session_id, "--fork-session"]
+    run = claude(project.root, ["a", "b", "/compact", "c"], args=fork, summary=EMPTY_SUMMARY)
+
+    assert "Never touch the walrus table." in run.turns[-1].text

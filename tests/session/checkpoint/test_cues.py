@@ -1,0 +1,34 @@
+import pytest
+
+from ctxlib.session.checkpoint import cues
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Please don’t rename the columns.",
+        "Going forward, ask me before deleting.",
+        "No, the other bucket.",
+        "oh and stop adding emoji",
+        "The vendor folder is off-limits.",
+        "N’utilise plus npm.",
+        "À l'avenir, tu me préviens.",
+        "Hors de question de toucher à la prod.",
+        "Décision\u00a0: oui",
+    ],
+)
+def test_a_rule_or_correction_is_recognised(sentence):
+    assert cues.of(sentence).rule
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Never mind, keep going.",
+        "I don't see the file.",
+        "Ça marche toujours pas.",
+        "Add a button.",
+    ],
+)
+def test_a_sentence_that_only_sounds_like_one_is_not(sentence):
+    assert not cues.of(sentence).rule

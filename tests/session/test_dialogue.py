@@ -1,0 +1,97 @@
+import json
+import random
+
+import pytest
+
+from ctxlib.session import dialogue
+from ctxlib.session.dialogue import Call, Cursor, Said
+from tests.support.project import SAMPLES
+from tests.support.transcripts import Transcript
+
+REFUSAL = "The user doesn't want to proceed with this tool use. To proceed, the user said:\n"
+
+
+@pytest.fixture
+def talk(tmp_path):
+    return Transcript(tmp_path / "t.jsonl")
+
+
+def events(path):
+    return [event for batch, _ in dialogue.read(str(path), Cursor()) for event in batch]
+
+
+def user_words(path):
+    return [e.text for e in events(path) if isinstance(e, Said) and e.speaker == "user"]
+
+
+def test_a_recorded_transcript_gives_what_was_typed_and_each_call_once():
+    path = SAMPLES / "transcript.jsonl"
+    calls = [event for event in events(path) if isinstance(event, Call)]
+    assert user_words(path) == [
+        "decision: use SQLite",
+        "/context_use storage",
+        "Check the schema",
+        "/compact keep the schema",
+        "Carry on",
+    ]
+    assert len(calls) == 10
+    assert [(call.target, call.outcome) for call in calls if call.failed] == [
+        ("exit 3", "Exit code 3")
+    ]
+
+
+def test_the_user_also_speaks_mid_turn_beside_an_image_and_in_answers(talk):
+    image = {"type": "image", "source": {"data": "A" * 3_000_000}}
+    talk.queued("typed mid-turn").queued([{"type": "text", "text": "queued with image"}, image])
+    talk.user([image, {"type": "text", "text": "<ide_selection>x</ide_selection>like this"}])
+    talk.call("Edit", {}, REFUSAL + "not that file", failed=True)
+    talk.call("AskUserQuestion", {}, toolUseResult={"answers": {"Which base?": "SQLite"}})
+    assert user_words(talk.path) == [
+        "typed mid-turn",
+        "queued with image",
+        "like this",
+        "not that file",
+        "SQLite (asked: Which base?)",
+    ]
+
+
+def test_text_that_nobody_typed_is_not_the_users(talk):
+    talk.queued("Never stop.", mode="task-notification").compacted()
+    talk.user("<task-notification>Never stop.</task-notification>")
+    talk.user("Never stop.", isMeta=True).user("Never stop.", isSidechain=True)
+    talk.user("Never stop.", origin={"kind": "peer"}).user("[Request interrupted by user]")
+    talk.user("<bash-stdout>Never stop.</bash-stdout>")
+    talk.add("api-request-blob", message={"role": "user", "content": "Never stop."})
+    talk.bash("cat x", REFUSAL + "Never stop.", failed=True)
+    talk.call("mcp__web__get", {}, REFUSAL + "Never stop.", failed=True)
+    assert user_words(talk.path) == []
+
+
+def test_a_batch_never_parts_a_call_from_its_result(talk, monkeypatch):
+    monkeypatch.setattr(dialogue, "BATCH_BYTES", 250)
+    for number in range(20):
+        talk.bash(f"echo {number}", str(number))
+    assert [(call.target, call.outcome) for call in events(talk.path)] == [
+        (f"echo {number}", str(number)) for number in range(20)
+    ]
+
+
+def damaged(value, dice):
+    if dice.random() < 0.08:
+        return dice.choice([None, 3, True, "", "\ud800", [], {}, [None], [{"type": "text"}]])
+    if isinstance(value, dict):
+        return {key: damaged(each, dice) for key, each in value.items()}
+    return [damaged(each, dice) for each in value] if isinstance(value, list) else value
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_fuzzed_rows_never_hide_the_sound_one_that_follows(talk, seed):
+    dice = random.Random(seed)
+    for line in (SAMPLES / "transcript.jsonl").read_bytes().splitlines() * 4:
+        cut = dice.randrange(len(line))
+        changed = json.dumps(damaged(json.loads(line), dice)).encode()
+        forms = [changed, line[:cut], line[:cut] + dice.randbytes(3) + line[cut:]]
+        talk.raw(dice.choices(forms, [8, 1, 1])[0] + b"\n")
+    talk.raw(b'{"message":' + b"[" * 100_000 + b"\n").user("still here")
+    assert user_words(talk.path)[-1] == "still here"
+    assert dialogue.latest(str(talk.path), 0, rows=500)[-1] in events(talk.path)
