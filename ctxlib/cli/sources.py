@@ -37,19 +37,14 @@ def source_add(call: Call, paths: tuple[Path, ...], title: str, library: bool) -
         raise CtxError(f"{paths[0]} holds no file. Check the path.")
     if title and len(files) > 1:
         raise click.UsageError("--title is for one file.")
-    first_in_git = originals.would_enter_git(context)
+    notices = [originals.notice(context)] if originals.would_enter_git(context) else []
     added, failures = _with_progress(context, files, title)
     if not added:
         raise CtxError("\nctx: ".join(failures))
     rows = [{**each._asdict(), "path": call.vault.relative(each.path)} for each in added]
     call.say({**rows[0], "sources": rows, "failures": failures}, _summary(call, added))
-    if first_in_git:
-        call.warn(
-            f"the originals in {call.vault.relative(originals.folder(context))} will enter git "
-            "with your next commit. To keep them out, run `ctx source originals --no-git`."
-        )
-    for failure in failures:
-        call.warn(failure)
+    for message in [*notices, *failures]:
+        call.warn(message)
     if failures:
         sys.exit(1)
 

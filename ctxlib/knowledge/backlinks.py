@@ -19,6 +19,7 @@ BLOCK = "backlinks"
 
 _HEADING = "## Backlinks"
 _UNLISTED = ("journal", "checkpoint")  # they mention every note
+_MOST_IN_PASSING = 1000  # notes; more than this wait for a whole refresh, since a hook is waiting
 
 
 def started(text: str) -> str:
@@ -68,6 +69,8 @@ def _near(catalog: Catalog, folders: Collection[Path]) -> dict[str, str]:
     homes += [(LIBRARY, vault.place(key)) for key in ("notes", "maps")]
     names = {name for name, home in homes if any(each.is_relative_to(home) for each in folders)}
     notes = [note for name in names for note in catalog.items(name, "note")]
+    if len(notes) > _MOST_IN_PASSING:
+        return {}
     citing = (item for name in names - {LIBRARY} for item in catalog.items(name))
     cited = (link.target for item in citing for link in catalog.links_from(item))
     shared = {item.path: item for item in cited if item.context == LIBRARY}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -15,8 +16,8 @@ NAME = ".ids"
 def issue(vault: Vault, folder: Path, kind: str, in_use: Iterable[str]) -> str:
     """The next id in a context's or the library's folder. Hold the lock while reading `in_use`."""
     with vault.writing():
-        given = [*vault.read(folder / NAME).split(), *in_use]
-        refs = [ref for ref in map(ids.parse, given) if ref and ref.kind == kind]
-        new = ids.make(kind, max((ids.number(ref.id) for ref in refs), default=0) + 1)
+        given = "\n".join([vault.read(folder / NAME), *in_use])
+        numbers = re.findall(rf"(?im)^{ids.PREFIXES[kind]}-(\d{{1,9}}) *$", given)
+        new = ids.make(kind, max(map(int, numbers), default=0) + 1)
         vault.edit(folder / NAME, lambda text: editing.append(text, new))
     return new

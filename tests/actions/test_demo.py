@@ -6,10 +6,9 @@ from tests.support.evidence import due
 
 
 @pytest.fixture
-def shown(project):
-    demo.add(project.vault)
-    project.ctx("use", "demo")
-    return project
+def shown(repo):
+    repo.ctx("install", ".", "--demo")
+    return repo
 
 
 def test_the_demo_passes_a_strict_check_and_leaves_work_for_the_skills(shown):

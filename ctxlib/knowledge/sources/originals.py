@@ -63,6 +63,13 @@ def would_enter_git(context: Context) -> bool:
     return git.top(vault.home) is not None and not git.ignores(vault.home, raw / "original")
 
 
+def notice(context: Context) -> str:
+    return (
+        f"the originals in {context.vault.relative(folder(context))} will enter git with your "
+        "next commit. To keep them out, run `ctx source originals --no-git`."
+    )
+
+
 def choose(vault: Vault, *, in_git: bool) -> list[Path]:
     """Record the choice and apply it. Returns the folders whose originals git tracks already."""
     config = vault.root / CONFIG
