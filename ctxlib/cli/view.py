@@ -1,0 +1,25 @@
+"""`ctx view`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from ctxlib.cli.common import Call, command
+
+
+@command()
+@click.option("--out", type=Path, metavar="PATH", help="Write it here, not in the vault's cache.")
+@click.option("--open", "show", is_flag=True, help="Open it in your browser.")
+def view_command(call: Call, out: Path | None, show: bool) -> None:
+    """Write the context as one HTML page: dashboard, journal, notes and evidence."""
+    import webbrowser
+
+    from ctxlib.view import page
+
+    path = page.write(call.context, out)
+    where = call.vault.relative(path) if path.is_relative_to(call.vault.root) else path.as_posix()
+    call.say({"id": call.context.name, "path": where}, f"Page written to {where}")
+    if show and not webbrowser.open(path.as_uri()):
+        call.warn(f"found no browser to start. Open {path.as_uri()} in yours.")

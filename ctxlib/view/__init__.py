@@ -1,0 +1,1 @@
+"""`ctx view`: a context as one HTML page. Python gathers the data, and `assets/` draws it."""

@@ -1,0 +1,36 @@
+"""The journal as a timeline: days, newest first, each with its checkpoint and its lines."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterator
+from typing import Any
+
+from ctxlib.vault.items import Item
+from ctxlib.view import prose
+from ctxlib.view.selection import Selection
+
+_STAMP = re.compile(r"^[-*] (\d\d:\d\d) ", re.MULTILINE)
+_TITLE = re.compile(r"\A\s*# .*")
+
+
+def days(selection: Selection) -> list[dict[str, Any]]:
+    found: dict[str, dict[str, Any]] = {}
+    for item in selection.own:
+        if item.kind in ("journal", "checkpoint"):
+            day = found.setdefault(item.date, {"date": item.date, "checkpoints": [], "lines": []})
+            if item.kind == "journal":
+                day["lines"] += _lines(item, selection.names_in(item))
+            else:
+                day["checkpoints"].append(selection.key(item))
+    return [found[date] for date in sorted(found, reverse=True)]
+
+
+def _lines(journal: Item, names: prose.Names) -> Iterator[dict[str, Any]]:
+    """What was typed by hand above the first stamped line has no time."""
+    pieces = ["", *_STAMP.split(_TITLE.sub("", journal.text))]
+    for time, text in zip(pieces[::2], pieces[1::2], strict=True):
+        first, _, rest = text.strip().partition("\n")
+        if first:
+            yield {"time": time, "body": prose.blocks(f"{first}\n{textwrap.dedent(rest)}", names)}
