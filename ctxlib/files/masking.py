@@ -155,6 +155,8 @@ def _assigned(value: str, match: re.Match[str]) -> bool:
     if not _literal(value, match):
         return False
     is_password = match["name"].lower().startswith(("pass", "pwd", "mdp"))
+    if _quoted(match) and match["name"] == "_KEY" and match["sign"] != "=":
+        return _unlike_a_word(value, match)  # more often a dictionary's key
     if _quoted(match):
         return is_password or (len(value) >= 8 and " " not in value)
     if re.match(_CODE, value[:300]):
@@ -204,7 +206,7 @@ _RULES = (
     _token("Slack token", "xox|xapp-", r"(?:xox[a-z]|xapp)-[\w-]{10,}"),
     _token("Google key", "aiza|ya29.|gocspx-", r"(?:AIza|ya29\.|GOCSPX-)[\w-]{20,}"),
     _token("JSON web token", "eyj", r"eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*"),
-    _token("API key", "sk-", r"sk-(?:ant-|proj-|(?=[\w-]{0,60}[A-Z\d]))[\w-]{16,}"),
+    _token("API key", "sk-", r"sk-(?!ecdsa|ssh)(?:ant-|proj-|(?=[\w-]{0,60}[A-Z\d]))[\w-]{16,}"),
     _token("API key", "k_live_|k_test_|whsec_", r"(?:[sr]k_live|[sr]k_test|whsec)_\w{10,}"),
     _token(
         "access token",

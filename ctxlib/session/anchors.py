@@ -18,7 +18,7 @@ _ANCHOR = re.compile(
     r"|(?:[Pp]orts?|PORT)[ =:]{1,3}\d{2,5}\b"
     r"|(?!UTF|SHA|ISO|AES)[A-Z][A-Z\d]{1,9}-\d+(?:-\d+)*\b|[#!]\d{2,6}\b"  # ticket
     r"|(?:feat|feature|fix|bugfix|hotfix|release|chore|refactor|origin|wip)/[\w./-]*\w"  # branch
-    r"|branche? [`'\"]?[\w.]+[/-][\w./-]*\w"
+    r"|branche? [`'\"]?[\w.]+[/-][\w./-]*\w|(?:checkout -b|switch -c) \S+"
     r")"
 )
 # A word with a digit or an inner separator: a figure, a date, a path, an identifier.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from ctxlib.files import masking
 from ctxlib.session import anchors
@@ -38,15 +38,15 @@ def target(arguments: Mapping[str, object]) -> str:
         if isinstance(value := arguments.get(key), str):
             return _safe(_edges(value), 1000)
     plain = (item for item in arguments.items() if isinstance(item[1], (str, int)))
-    return _safe(" ".join(f"{key}={_edges(str(value))}" for key, value in plain), 400)
+    return _safe("\n".join(f"{key}={_edges(str(value))}" for key, value in plain), 400)
 
 
 def error(output: str) -> str:
     """The lines that say why a call failed: the first and the last that name a fault."""
-    lines = _telling_lines(output)
+    lines = _telling_lines(output, spare=_names_a_fault)
     said = [line for line in lines if not line.startswith("Exit code ")] or lines
     if sum(map(len, said)) > SHORT_OUTPUT:
-        faults = [line for line in said if re.search(_ERROR, line[:300].lower())]
+        faults = filter(_names_a_fault, said)
         causes = [line for line in faults if not line.startswith(("raise ", "File ", "at "))]
         said = list(dict.fromkeys(causes[:1] + causes[-1:])) or said[-2:]
     return " | ".join(_safe(line, 240) for line in said)
@@ -72,9 +72,8 @@ def test_result(command: str, output: str) -> str:
     if not runs_tests or command.startswith(("cat ", "grep ", "rg ", "git ")):
         return ""
     last = _edges(output).splitlines()[-30:]
-    return " | ".join(
-        [_safe(line.strip("= "), 160) for line in last if re.search(_TALLY, line[:300])][-2:]
-    )
+    tallies = [line.strip("= ") for line in last if re.search(_TALLY, line[:300])]
+    return " | ".join(_safe(line, 160) for line in tallies[-2:])
 
 
 def clip(text: str, limit: int) -> str:
@@ -87,14 +86,22 @@ def clip(text: str, limit: int) -> str:
     return f"{line[: limit * 2 // 3]} … {line[3 - limit // 3 :]}"
 
 
-def _telling_lines(output: str) -> list[str]:
-    """The lines of an output, less those that differ from many others by their digits only."""
+def _names_a_fault(line: str) -> bool:
+    return re.search(_ERROR, line[:300].lower()) is not None
+
+
+def _telling_lines(output: str, spare: Callable[[str], bool] = lambda line: False) -> list[str]:
+    """An output less the lines that differ from others by their digits only.
+
+    The first of such a series stays if `spare` wants it.
+    """
     text = _edges(output)
     lines = text.split("\n")
     if len(text) > SHORT_OUTPUT:
         shapes = text.encode("utf-8", "replace").translate(None, b"0123456789").split(b"\n")
-        seen = Counter(shapes)
-        odd = [line for line, form in zip(lines, shapes, strict=True) if seen[form] < 3]
+        series = {shape for shape, count in Counter(shapes).items() if count > 3}
+        spared = {row for row in map(shapes.index, series) if spare(lines[row])}
+        odd = [line for row, line in enumerate(lines) if shapes[row] not in series or row in spared]
         lines = odd if any(odd) else lines[:1]
     return list(filter(None, map(str.strip, lines)))
 

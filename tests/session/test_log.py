@@ -1,6 +1,12 @@
+import json
+import os
+import subprocess
+import sys
+
 import pytest
 
 from ctxlib.session import dialogue, log, state
+from tests.support.project import CHECKOUT
 from tests.support.transcripts import Transcript, hook_of
 
 LOG = "vault/ops/sessions/s1/log.md"
@@ -102,3 +108,22 @@ def test_the_log_can_be_turned_off(bare, talk):
     talk.user("one")
     log.append(hook_of(bare, "Stop"))
     assert not (bare.root / "vault").exists()
+
+
+def test_an_idle_stop_loads_none_of_the_slow_modules(bare, talk):
+    talk.user("one").assistant("two")
+    logged(bare)
+    code = (
+        "import json, sys; from ctxlib.session import hook, log, warning;"
+        "hook.run('Stop', lambda h: h.attempt(log.append, warning.on_stop));"
+        "print(sorted({'typing', 'pathlib', 'dataclasses', 'subprocess'} & set(sys.modules)))"
+    )
+    done = subprocess.run(
+        [sys.executable, "-S", "-c", code],
+        input=json.dumps(bare.payload("Stop")),
+        env={**os.environ, "CLAUDE_PROJECT_DIR": str(bare.root)},
+        cwd=CHECKOUT,
+        capture_output=True,
+        text=True,
+    )
+    assert done.stdout == "[]\n"

@@ -46,3 +46,12 @@ def test_no_cut_leaves_half_a_secret():
 def test_a_private_passage_is_masked_even_when_its_opening_tag_is_cut():
     output = f"{PROGRESS * 3}<private>\n{PROGRESS * 3}home is 192.0.2.9\n</private>"
     assert "192.0.2.9" not in tools.gist(output)
+
+
+def test_of_many_like_errors_the_first_is_the_key_line():
+    errors = "".join(f"app.ts({n},1): error TS2304: no such name\n" for n in range(1, 30))
+    assert tools.error(f"{errors}Build stopped.").startswith("app.ts(1,1): error TS2304")
+
+
+def test_a_password_among_the_arguments_of_an_unknown_tool_is_masked():
+    assert tools.target({"password": "swordfish", "user": "ana"}) == "password=[masked] user=ana"

@@ -53,9 +53,14 @@ _FINDING = """
 cause caused because turns_out turned_out found culprit the_problem the_bug the_issue the_fix
 decided decision chose chosen going_with settled ruled_out workaround instead reverted confirmed
 didnt_work doesnt_work did_not_work does_not_work dead_end tried remains remaining still_need
-note important careful must never
+note important careful must never renamed replaced moved switched agreed explains due_to
 parce car vient_de venait_de trouve coupable le_probleme le_bug decide choisi retenu ecarte
 contournement plutot confirme marche_pas fonctionne_pas essaye reste attention doit jamais
+renomme remplace deplace convenu explique
+"""
+_INTENT = """
+let_me lets i_will i_ll i_m_going checking looking reading running
+je_vais je_regarde je_passe je_verifie je_lis je_lance voyons
 """
 _FAREWELL = """
 thanks thank_you bye goodbye see_you good_night thats_all end_of_session
@@ -75,6 +80,7 @@ class Cues(NamedTuple):
     rule: bool
     hint: bool  # might be a rule
     finding: bool
+    intent: bool  # announces a step, which the calls that follow tell better
     farewell: bool
 
 
@@ -100,6 +106,6 @@ def _words(sentence: str) -> list[str]:
 _CLAUSE = re.compile(r"[,;:(!—–]| - |(?<=^\^ )/\S+")
 _WORD = re.compile(r"[a-z]+|\^")
 _IDLE_PHRASE = re.compile(_IDLE)
-_PHRASES = [frozenset(phrases.split()) for phrases in (_RULE, _HINT, _FINDING, _FAREWELL)]
+_PHRASES = [frozenset(phrases.split()) for phrases in (_RULE, _HINT, _FINDING, _INTENT, _FAREWELL)]
 _LONG = [phrase for phrases in _PHRASES for phrase in phrases if phrase.count("_") > 1]
 _LONG_STARTS = frozenset("_".join(phrase.split("_")[:2]) for phrase in _LONG)

@@ -10,7 +10,7 @@ from ctxlib.errors import CtxError
 from ctxlib.session import dialogue, tools, transcript
 from ctxlib.session.checkpoint import extraction, ranking
 from ctxlib.session.checkpoint.extraction import USER_KINDS, Line
-from ctxlib.session.dialogue import Call, Cursor, Event, Said
+from ctxlib.session.dialogue import Call, Cursor, Event
 from ctxlib.session.state import Session
 
 KEPT_LINES = 500

@@ -1,7 +1,7 @@
 """From the dialogue to lines worth remembering, each weighed by what it is and who said it.
 
-Weights share one scale: about 130 for a rule, 65 to 95 for the user's other words, 60 to 80 for a
-failure, a file or an anchor that the assistant met, and under 50 for the rest.
+Weights share one scale: about 130 for a rule, 80 to 100 for the user's other words, 70 to 85 for a
+failure, a file or an anchor that the assistant met, and less for the rest.
 """
 
 from __future__ import annotations
@@ -20,7 +20,20 @@ SHORT_MESSAGE = 400  # so short that every sentence of it was meant
 USER_KINDS = ("rule", "said", "pasted")
 
 _READERS = ("Read", "Grep", "Glob", "Skill", "ToolSearch")  # what they gave can be had again
+_PAGERS = (
+    "cat ",
+    "sed -n",
+    "head ",
+    "tail ",
+    "grep ",
+    "rg ",
+    "ls ",
+    "find ",
+    "git diff",
+    "git log",
+)
 _TASK_TOOLS = ("TaskCreate", "TaskUpdate", "TaskGet", "TaskList", "TodoWrite")
+_ANSWER = 60  # an output this short is the answer to a question
 _MANY_RULES = 15
 _MANY_SENTENCES = 25
 _CHANGE = re.compile(
@@ -45,41 +58,43 @@ def from_user(said: Said) -> Iterator[Line]:
     rules = {rank for rank, found in typed.items() if found.rule}
     is_short = sum(len(pieces[rank][0]) for rank in typed) <= SHORT_MESSAGE
     ends = {*list(typed)[:2], *list(typed)[-2:]}
-    middle = 42 if len(typed) < _MANY_SENTENCES else 32
+    middle = 46 if len(typed) < _MANY_SENTENCES else 32
     for rank, (text, pasted) in enumerate(pieces):
         if pasted:
-            kind, weight = "pasted", 30 * (len(pieces) < 12) + _substance(text, 45, 15) + 5.0
+            kind, weight = "pasted", 5.0 + 35 * (len(pieces) < 12) + _substance(text, 45, 22)
         elif rank in rules:
             kind, weight = "rule", _rule_weight(text, is_short, len(rules))
         else:
             follows_rule = rank - 1 in rules
-            place = 64 if is_short else 48 if rank in ends or follows_rule else middle
-            signs = _substance(text, 32, 16) + 14 * typed[rank].hint + 8 * follows_rule
-            kind, weight = "said", min(place + signs, 95)
+            place = 80 if is_short else 54 if rank in ends or follows_rule else middle
+            signs = _substance(text, 40, 14) + 14 * typed[rank].hint + 8 * follows_rule
+            kind, weight = "said", min(place + signs, 100)
         yield Line(kind, text, said.at, rank, weight)
 
 
 def from_assistant(said: Said) -> Iterator[Line]:
     is_short = len(said.text) <= SHORT_MESSAGE
     for rank, (text, pasted) in enumerate(sentences.split(said.text)):
-        signs = _substance(text, 40, 22) + (0 if pasted else 18 * cues.of(text).finding)
+        found = cues.of("" if pasted else text)
+        signs = _substance(text, 42, 20) + 20 * found.finding
         if (signs or is_short) and len(text) > 12:
-            place = 0 if pasted else 36 if is_short else 24
-            yield Line("reply", text, said.at, rank, min(place + signs, 80))
+            place = 0 if pasted else 28 if found.intent or not is_short else 46
+            yield Line("reply", text, said.at, rank, min(place + signs, 86))
 
 
 def from_call(call: Call, root: str) -> Iterator[Line]:
     is_routine = call.tool in _READERS or call.tool in tools.WRITERS
     if call.failed:
         is_mute = call.outcome in ("", "Exit code 1")  # as when grep finds nothing
-        weight = 25 if is_routine else 45 if is_mute else 74
+        weight = 25 if is_routine else 45 if is_mute else 82
         yield Line("failure", f"{label(call, root)} → {call.outcome}", call.at, 0, weight)
         return
     for path in _written(call):
         yield Line("file", relative(path, root), call.at, 0, 72)
     if call.tool in _TASK_TOOLS or call.target.startswith("ctx "):
         return  # both come back in a better form: as open tasks, and with the core
-    shown = max(_substance(call.outcome, 62, 46), 30 * bool(call.outcome)) - 30 * is_routine
+    is_routine = is_routine or (call.target.startswith(_PAGERS) and len(call.outcome) > _ANSWER)
+    shown = _outcome_weight(call.outcome) - 32 * is_routine
     if (weight := max(shown, 0 if is_routine else _action_weight(call))) > 0:
         outcome = f" → {call.outcome}" if shown > 0 else ""
         yield Line("output", label(call, root) + outcome, call.at, 0, weight)
@@ -102,9 +117,13 @@ def _rule_weight(text: str, is_short: bool, rules_in_message: int) -> float:
     return round(weight * min(1, math.sqrt(_MANY_RULES / rules_in_message)))
 
 
+def _outcome_weight(outcome: str) -> int:
+    return max(_substance(outcome, 78, 62 if len(outcome) <= _ANSWER else 44), 30 * bool(outcome))
+
+
 def _action_weight(call: Call) -> int:
     if anchors.present(call.target):
-        return 60
+        return 76
     return 46 if call.tool == "Bash" and _CHANGE.search(call.target) else 0
 
 

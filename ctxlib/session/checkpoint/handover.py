@@ -21,35 +21,37 @@ def unsaved(context: Context, session: Session) -> str:
     notes: list[str] = []
     for other in state.sessions(session.layout)[:SESSIONS_SEARCHED]:
         try:
-            if other.id != session.id and _has_news(other, context) and _has_ended(other):
-                if len(notes) < SESSIONS_TOLD and (note := _note(other, context)):
-                    notes.append(note)
-                closed(other)
+            path, kept = _unsettled_transcript(other, context), _fresh_save(other, context)
+            if other.id == session.id or not (path or kept) or not _has_ended(other):
+                continue
+            if len(notes) < SESSIONS_TOLD and (note := _note(other, context, path, kept)):
+                notes.append(note)
+            if path:
+                settle(other, offset=transcript.size(path))
+            if kept:
+                settle(other, saved_at=kept.time)
         except CtxError:
             continue  # another session's damaged state must not spoil this one's start
     return "\n\n".join(notes)
 
 
 def closed(session: Session) -> None:
-    settle(session, transcript.size(session.get("transcript", "")), is_closed=True)
+    end = transcript.size(session.get("transcript", ""))
+    settle(session, offset=end, saved_at=time.time(), closed=True)
 
 
-def settle(session: Session, offset: int, *, is_closed: bool = False) -> None:
-    """Nothing said before this offset, or saved before now, is left to hand over."""
-    session.put("settled", {"offset": offset, "time": time.time(), "closed": is_closed})
+def settle(session: Session, **marks: float) -> None:
+    """What was said before `offset`, or saved up to `saved_at`, is no longer to hand over."""
+    session.put("settled", session.get("settled", {}) | marks)
 
 
 def shown(session: Session, path: str) -> str:
     return os.path.relpath(path, session.layout.root).replace(os.sep, "/")
 
 
-def _has_news(other: Session, context: Context) -> bool:
-    return bool(_fresh_save(other, context) or _unsettled_transcript(other, context))
-
-
 def _fresh_save(other: Session, context: Context) -> saved.Saved | None:
     found = saved.read(other, context.name)
-    return found if found and found.time > other.get("settled", {}).get("time", 0) else None
+    return found if found and found.time > other.get("settled", {}).get("saved_at", 0) else None
 
 
 def _unsettled_transcript(other: Session, context: Context) -> str:
@@ -68,10 +70,9 @@ def _has_ended(other: Session) -> bool:
     return running != other.id or not processes.is_alive(int(client))
 
 
-def _note(other: Session, context: Context) -> str:
+def _note(other: Session, context: Context, path: str, kept: saved.Saved | None) -> str:
     from ctxlib.session.checkpoint import leftovers
 
-    path, kept = _unsettled_transcript(other, context), _fresh_save(other, context)
     settled = other.get("settled", {})
     lines = leftovers.of(context, path, settled.get("offset", 0), settled.get("closed", False))
     if kept:

@@ -62,7 +62,7 @@ def switched(hook: Hook, to: str = "") -> None:
     if os.path.exists(current := session.file(NAME)):
         os.replace(current, session.file(f"checkpoint-before-{time.time_ns() // 10**6}.md"))
     session.forget("checkpoint")
-    handover.settle(session, transcript.size(path))
+    handover.settle(session, offset=transcript.size(path))
 
 
 def _context(hook: Hook) -> Context | None:

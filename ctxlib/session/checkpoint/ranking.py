@@ -19,7 +19,7 @@ from ctxlib.session.checkpoint.extraction import USER_KINDS, Line
 _TOLERANCE = {"rule": (0.35, 60), "said": (0.4, 150), "file": (0.4, 40)}
 _USUAL_TOLERANCE = (0.3, 20)
 _RECENCY = 4.0
-_USUAL_LENGTH = 140
+_USUAL_LENGTH = 110
 _CONTENDERS = 200  # more lines than can ever fit
 _BEGINNING = 6
 _WORD = re.compile(r"[^\W\d_]{4,}")
@@ -99,5 +99,5 @@ def _novelties(family: list[Line]) -> Iterator[float]:
 
 def _score(line: Line, end: int) -> float:
     is_long = len(line.text) > _USUAL_LENGTH and line.kind != "rule"
-    brevity: float = (_USUAL_LENGTH / len(line.text)) ** 0.2 if is_long else 1.0
+    brevity: float = (_USUAL_LENGTH / len(line.text)) ** 0.3 if is_long else 1.0
     return line.weight * line.novelty * brevity + _RECENCY * line.at / end

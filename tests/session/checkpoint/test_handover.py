@@ -95,3 +95,17 @@ def test_with_the_log_off_it_points_to_the_transcript(bare):
     talk = started(bare, "old").user("Move the shop to the new server.")
     assert str(talk.path) in told(bare)
     assert not any(b"shop" in data for data in bare.snapshot().values())
+
+
+def test_each_context_that_a_session_worked_on_gets_its_own_part(bare):
+    started(bare, "old", context="blog").user("Draft the May post.")
+    last.save(bare.context(), session(bare, "old"), "Task: the shop")
+    bare.ctx("set", "focus", "The shop")
+    bare.ctx("new", "blog", "--mission", "Write the blog")
+
+    notes = [handover.unsaved(bare.context(name), session(bare, name)) for name in ("main", "blog")]
+
+    assert [("shop" in note, "May post" in note) for note in notes] == [
+        (True, False),
+        (False, True),
+    ]
