@@ -33,10 +33,7 @@ def run(db: sqlite3.Connection, shelves: Shelves, only: list[str] | None, deadli
     while changed or gone:
         turn_ends = min(deadline, time.monotonic() + TURN_SECONDS)
         with transaction(db):
-            while changed or gone:
-                _forget(db, gone.pop()) if gone else _update(db, changed.pop())
-                if time.monotonic() > turn_ends:
-                    break
+            _take_turn(db, changed, gone, turn_ends)
         if time.monotonic() > deadline:
             break
     done = not (changed or gone)
@@ -57,6 +54,17 @@ def flag(db: sqlite3.Connection, folders: list[str]) -> None:
     db.executemany("INSERT OR REPLACE INTO changes (folder) VALUES (?)", zip(folders))
 
 
+def _take_turn(db: sqlite3.Connection, changed: list[Changed], gone: list[str], end: float) -> None:
+    """One file at least, so that even the shortest deadline makes progress."""
+    while changed or gone:
+        if gone:
+            _forget(db, gone.pop())
+        else:
+            _update(db, changed.pop())
+        if time.monotonic() > end:
+            return
+
+
 def _is_whole(db: sqlite3.Connection) -> bool:
     return bool(db.execute("SELECT 1 FROM whole").fetchall())
 
@@ -72,7 +80,9 @@ def _compare(
         salt = zlib.crc32(os.fsencode(repr(folder.shelf)))
         for file in folder.files:
             stamp = _stamp(file, salt)
-            if known.pop(folder.path + file.name, None) != stamp and _is_text(file.path):
+            if known.pop(folder.path + file.name, None) != stamp and is_text(
+                folder.path + file.name
+            ):
                 changed.append(Changed(folder, file, stamp))
     changed.sort(key=lambda each: (each.folder.shelf.kind in ("card", "page"), each.file.path))
     return changed, list(known)
@@ -93,7 +103,7 @@ def _stamp(file: os.DirEntry[str], salt: int) -> int:
     return hash((salt, found.st_mtime_ns, found.st_ctime_ns, found.st_size))
 
 
-def _is_text(path: str) -> bool:
+def is_text(path: str) -> bool:
     """SQLite cannot hold a name whose bytes are not valid Unicode."""
     return path.encode("utf-8", "replace").decode() == path
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
+from ctxlib.catalog import refresh
 from ctxlib.catalog.catalog import BrokenLink, Catalog
+from ctxlib.catalog.shelves import Shelves
 from ctxlib.errors import CtxError
 from ctxlib.files import frontmatter
 from ctxlib.vault.contexts import LIBRARY
@@ -18,6 +20,7 @@ def problems(catalog: Catalog) -> Iterator[Problem]:
             yield Problem("unreadable", "warning", path, 1, fault)
         else:
             yield from _header_problems(catalog, path)
+    yield from _name_problems(catalog)
     yield from map(_link_problem, filter(_is_meant, catalog.broken_links()))
 
 
@@ -29,6 +32,16 @@ def _header_problems(catalog: Catalog, path: str) -> Iterator[Problem]:
                 "other tools may not. Put the value in quotes."
             )
             yield Problem("front-matter", "warning", path, fault.line, message)
+
+
+def _name_problems(catalog: Catalog) -> Iterator[Problem]:
+    message = "its name is not valid UTF-8, so it is not searched. Rename it."
+    for folder in Shelves(catalog.vault).walk():
+        for file in folder.files:
+            if not refresh.is_text(path := folder.path + file.name):
+                yield Problem(
+                    "unreadable", "warning", path.encode(errors="replace").decode(), 1, message
+                )
 
 
 def _is_meant(link: BrokenLink) -> bool:

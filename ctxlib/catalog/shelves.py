@@ -96,9 +96,8 @@ class Shelves:
                 yield from (self.relative(folder) + name for name in names)
 
     def relative(self, folder: str) -> str:
-        return os.path.join(folder, "")[len(os.path.join(self.layout.root, "")) :].replace(
-            os.sep, "/"
-        )
+        inner = os.path.join(folder, "")[len(os.path.join(self.layout.root, "")) :]
+        return inner.replace(os.sep, "/")
 
     def _below(self, above: Shelf, parent: str, name: str) -> Shelf | None:
         if parent == self.layout.place("contexts") and name in self._contexts:

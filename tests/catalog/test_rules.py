@@ -1,3 +1,7 @@
+import sys
+
+import pytest
+
 from ctxlib.catalog import rules
 from ctxlib.catalog.catalog import Catalog
 from ctxlib.files import decoding
@@ -37,3 +41,9 @@ def test_a_bad_header_is_a_warning_with_its_line(bare):
 def test_an_oversized_file_is_named(bare):
     bare.write("vault/huge.md", b"x" * (decoding.MAX_BYTES + 1))
     assert problems(bare) == [("unreadable", "warning", "huge.md", 1)]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_whose_name_is_not_unicode_is_named(bare):
+    bare.write("vault/caf\udce9.md", "Text")
+    assert problems(bare) == [("unreadable", "warning", "caf?.md", 1)]
