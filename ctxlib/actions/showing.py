@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,11 +13,13 @@ from ctxlib.errors import CtxError, suggestion
 from ctxlib.files import frontmatter, markdown, size
 from ctxlib.knowledge.cards import staleness
 from ctxlib.session import log_shelves
+from ctxlib.vault import ids
 from ctxlib.vault.contexts import Context
 from ctxlib.vault.items import Item
 
 BUDGET = 6000  # tokens; Claude Code cuts a command's output not far above
 _IN_HEADLINE = ("id", "title", "status", "description", "name")
+_LABELLED_LINK = re.compile(r"\[\[[^\[\]|]*\|([^\[\]]*)\]\]")
 
 
 def show(
@@ -126,9 +129,14 @@ def _some(titles: list[str]) -> str:
     return ", ".join(shown) or "none"
 
 
+def _without_paths(text: str) -> str:
+    """A link labelled with an id becomes that id, which opens it for a tenth of the tokens."""
+    return _LABELLED_LINK.sub(lambda link: link[1] if ids.parse(link[1]) else link[0], text)
+
+
 def _render_item(opened: dict[str, Any]) -> str:
     fields = [
-        f"{key}: {markdown.one_line(text)}"
+        f"{key}: {markdown.one_line(_without_paths(text))}"
         for key, value in opened["fields"].items()
         if key not in _IN_HEADLINE and (text := frontmatter.as_text(value))
     ]

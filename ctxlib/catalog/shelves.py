@@ -76,7 +76,7 @@ class Shelves:
 
     def walk(self, only: Iterable[str] | None = None) -> Iterator[Folder]:
         """Every folder that holds items, or only those given, without their subfolders."""
-        pending = list(self._places if only is None else only)
+        pending = list(self._places if only is None else filter(self.is_inside, only))
         seen = set()
         while pending:
             folder = pending.pop()
@@ -94,6 +94,9 @@ class Shelves:
             for folder, below, names in os.walk(top):
                 below[:] = [name for name in below if name[0] != "." and name not in _DEPENDENCIES]
                 yield from (self.relative(folder) + name for name in names)
+
+    def is_inside(self, folder: str) -> bool:
+        return self.layout.holds(os.path.realpath(folder))
 
     def relative(self, folder: str) -> str:
         inner = os.path.join(folder, "")[len(os.path.join(self.layout.root, "")) :]
@@ -116,8 +119,6 @@ class Shelves:
         """A folder's Markdown files, and its subfolders."""
         files, below = [], []
         queue = self._queue[1] if folder == self._queue[0] else ""
-        if not self.layout.holds(os.path.realpath(folder)):
-            return [], []
         with suppress(OSError), os.scandir(folder) as found:
             for entry in found:
                 name = entry.name

@@ -18,9 +18,8 @@ class LogShelves(Shelves):
 
     def walk(self, only: Iterable[str] | None = None) -> Iterator[Folder]:
         home = self.layout.place("sessions")
-        for name in os.listdir(home) if os.path.isdir(home) else []:
-            files, _ = self.scan(os.path.join(home, name))
+        for folder in self.scan(home)[1]:
+            name, (files, _) = os.path.basename(folder), self.scan(folder)
             if logs := [file for file in files if file.name == "log.md"]:
                 context = state.Session(self.layout, name).get("context", contexts.DEFAULT)
-                folder = self.relative(os.path.join(home, name))
-                yield Folder(folder, Shelf(context, KIND, f"{name}/"), logs)
+                yield Folder(self.relative(folder), Shelf(context, KIND, f"{name}/"), logs)

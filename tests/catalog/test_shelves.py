@@ -1,5 +1,6 @@
 import pytest
 
+from ctxlib.catalog.catalog import Catalog
 from tests.support.catalog import MAIN, items
 
 
@@ -52,3 +53,6 @@ def test_links_out_of_the_project_and_loops_are_not_followed(bare, tmp_path):
     (vault / "dangling.md").symlink_to("nothing.md")
     (vault / "docs").symlink_to(bare.root / "docs")
     assert [item.id for item in items(bare)] == ["a", "b"]
+    with Catalog.open(bare.vault) as catalog:
+        catalog.refresh(folders=[vault / "out", tmp_path / "outside"])
+        assert len(catalog.items()) == 2

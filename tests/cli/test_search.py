@@ -58,6 +58,11 @@ def test_show_gives_age_status_and_successor(bare):
         assert expected in output
 
 
+def test_show_gives_the_ids_of_a_headers_links_without_their_paths(bare):
+    note(bare, 1, "Claim", refs=["[[a/long/path|NOTE-0002]]", "[[Theirs|a label]]"])
+    assert "refs: NOTE-0002, [[Theirs|a label]]" in bare.ctx("show", "NOTE-0001")
+
+
 def test_show_warns_of_a_cards_dead_reference(bare):
     card(bare, "config", "Where the config is", "It is in `src/gone.py`.")
     assert "src/gone.py" in " ".join(bare.json("show", "config")["cautions"])
