@@ -21,6 +21,7 @@ from tests.support.transcripts import Transcript
 
 RUNS = 11
 MB = 1_000_000
+AS_THE_CLIENT = 3  # gives the 12 KB a tool call that it writes in the end-to-end tests
 PEAK = (
     "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL);"
     "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
@@ -68,15 +69,16 @@ def turns(project):
 
 
 def compactions(project):
-    for name, data in (("", work(project, 5 * MB)), (" dense", work(project, 5 * MB, dense=True))):
+    for bookkeeping in (AS_THE_CLIENT, 1, 0):
+        data = work(project, 5 * MB, bookkeeping)
 
-        def fresh(run, name=name, data=data):
-            session = f"fresh{name.strip()}{run}"
+        def fresh(run, data=data):
+            session = f"fresh-{len(data)}-{run}"
             Transcript(project.transcript(session)).raw(data)
             return session
 
         calls = data.count(b'"tool_result"')
-        title = f"PreCompact, 5 MB{name} ({calls} tool calls), none logged yet"
+        title = f"PreCompact, 5 MB new and not logged yet, {calls} tool calls"
         yield title, ratio(project, "PreCompact.auto", fresh)
 
 
@@ -91,18 +93,18 @@ def huge(project):
     yield "PreCompact, nothing new after them", ratio(project, "PreCompact.auto", lambda _: "huge")
 
 
-def work(project, size, *, dense=False):
-    """The scenarios again and again. Unless dense, with the client's bookkeeping for each step."""
+def work(project, size, bookkeeping=AS_THE_CLIENT):
+    """The scenarios again and again. Each step has that many sets of the client's own rows."""
     rows = (SAMPLES / "transcript.jsonl").read_bytes().splitlines(keepends=True)
     kinds = ("api-request", "call-started", "last-prompt", "api-request-blob", "attachment")
-    bookkeeping = b"".join(next(r for r in rows if json.loads(r)["type"] == k) for k in kinds)
+    own_rows = b"".join(next(r for r in rows if json.loads(r)["type"] == k) for k in kinds)
     scratch = Transcript(project.transcript("scratch"))
     scratch.path.write_bytes(b"")
     for seed in range(1000):
         name = scenarios.NAMES[seed % len(scenarios.NAMES)]
         for step in (step for cycle in scenarios.load(name, seed).cycles for step in cycle):
             scenarios.play([step], scratch, project.root)
-            scratch.raw(b"" if dense else bookkeeping)
+            scratch.raw(own_rows * bookkeeping)
             if scratch.path.stat().st_size >= size:
                 return scratch.path.read_bytes()
     raise ValueError(f"the scenarios cannot fill {size} bytes")

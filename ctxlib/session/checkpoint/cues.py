@@ -22,11 +22,11 @@ rather i_prefer we_prefer i_said i_told i_meant i_asked i_insist i_hate i_dislik
 i_dont_want i_do_not_want we_dont we_do_not we_use i_dont_like you_cant you_cannot you_may_not
 you_should you_need_to you_have_to you_are_not youre_not you_are_to you_keep thats_wrong thats_not
 is_wrong make_sure be_sure keep_in_mind bear_in_mind rule rules convention policy constraint
-forbidden banned prohibited not_allowed mandatory non_negotiable off_limits hands_off stay_away
-stay_out steer_clear untouched frozen read_only without_asking without_my ask_me ask_first
-ask_before check_with_me before_you before_every before_each before_any after_every after_each
-^_every ^_any at_most no_exceptions correction directive ^_decision we_decided we_agreed
-out_of_scope ^_asked
+constraints conventions guidelines requirements forbidden banned prohibited not_allowed mandatory
+non_negotiable off_limits hands_off stay_away stay_out steer_clear untouched frozen read_only
+without_asking without_my ask_me ask_first ask_before check_with_me before_you before_every
+before_each before_any after_every after_each ^_every ^_any at_most no_exceptions correction
+directive ^_decision we_decided we_agreed out_of_scope ^_asked
 
 jamais toujours doit dois doivent devez devra devras devront ne_faut faut_pas faut_que faudra
 c_est_fini on_oublie aimerais_autant ^_ne ^_n ^_non ^_pas ^_plus ^_aucun ^_aucune ^_rien ^_arrete
@@ -39,8 +39,9 @@ banni bannis uniquement seulement exclusivement plutot au_lieu et_non et_pas je_
 je_prefererais je_veux_que je_veux_pas veux_plus je_ne_veux je_tiens j_insiste j_exige je_deteste
 t_ai_dit ai_deja_dit voulais_dire c_est_faux pas_ca hors_de_question pas_question aucun_cas
 aucun_pretexte sans_me sans_mon demande_moi previens_moi avant_chaque apres_chaque avant_tout
-avant_toute assure_toi souviens_toi rappelle_toi regle regles consigne contrainte on_ne tu_ne on_n
-tu_n on_dit on_ecrit on_utilise on_garde on_evite a_decide hors_perimetre
+avant_toute assure_toi souviens_toi rappelle_toi regle regles consigne contrainte contraintes
+consignes exigences on_ne tu_ne on_n tu_n on_dit on_ecrit on_utilise on_garde on_evite a_decide
+hors_perimetre
 """
 _HINT = """
 not dont cant cannot wont no only should need needs want use keep stay stays remain avoid prefer

@@ -134,9 +134,8 @@ def _lines(event: Event, root: str) -> Iterable[Line]:
         return extraction.from_call(event, root)
     if event.speaker == "assistant":
         return extraction.from_assistant(event)
-    return (
-        [] if event.text.startswith("/") and " " not in event.text else extraction.from_user(event)
-    )
+    says_nothing = is_bare_command(event.text) and " " not in event.text
+    return [] if says_nothing else extraction.from_user(event)
 
 
 def _identity(line: Line) -> tuple[str, str]:
@@ -163,7 +162,7 @@ def _thinned(events: list[Event]) -> list[Event]:
 
 def _with_recoveries(lines: Iterable[Line], events: list[Event], root: str) -> Iterable[Line]:
     """A failure that the same command has since got over is history, not a warning."""
-    calls = (event for event in events if isinstance(event, Call) and not event.failed)
+    calls = (e for e in events if isinstance(e, Call) and e.tool == "Bash" and not e.failed)
     passed = {extraction.label(call, root): call.at for call in calls}
     for line in lines:
         is_open = line.kind == "failure" and not line.text.endswith(_PASSED_LATER)

@@ -20,18 +20,8 @@ SHORT_MESSAGE = 400  # so short that every sentence of it was meant
 USER_KINDS = ("rule", "said", "pasted")
 
 _READERS = ("Read", "Grep", "Glob", "Skill", "ToolSearch")  # what they gave can be had again
-_PAGERS = (
-    "cat ",
-    "sed -n",
-    "head ",
-    "tail ",
-    "grep ",
-    "rg ",
-    "ls ",
-    "find ",
-    "git diff",
-    "git log",
-)
+_PAGER = re.compile(r"(?:cat|sed -n|head|tail|grep|rg|ls|find|git diff|git log) ")
+_BULLET = re.compile(r"(?:[-*•–]|\d{1,2}[.)]) ")
 _TASK_TOOLS = ("TaskCreate", "TaskUpdate", "TaskGet", "TaskList", "TodoWrite")
 _ANSWER = 60  # an output this short is the answer to a question
 _MANY_RULES = 15
@@ -55,7 +45,7 @@ class Line(NamedTuple):
 def from_user(said: Said) -> Iterator[Line]:
     pieces = list(sentences.split(said.text))
     typed = {rank: cues.of(text) for rank, (text, pasted) in enumerate(pieces) if not pasted}
-    rules = {rank for rank, found in typed.items() if found.rule}
+    rules = _with_list_items({rank for rank, found in typed.items() if found.rule}, pieces)
     is_short = sum(len(pieces[rank][0]) for rank in typed) <= SHORT_MESSAGE
     ends = {*list(typed)[:2], *list(typed)[-2:]}
     middle = 46 if len(typed) < _MANY_SENTENCES else 32
@@ -93,7 +83,7 @@ def from_call(call: Call, root: str) -> Iterator[Line]:
         yield Line("file", relative(path, root), call.at, 0, 72)
     if call.tool in _TASK_TOOLS or call.target.startswith("ctx "):
         return  # both come back in a better form: as open tasks, and with the core
-    is_routine = is_routine or (call.target.startswith(_PAGERS) and len(call.outcome) > _ANSWER)
+    is_routine |= len(call.outcome) > _ANSWER and bool(_PAGER.match(call.target))
     shown = _outcome_weight(call.outcome) - 32 * is_routine
     if (weight := max(shown, 0 if is_routine else _action_weight(call))) > 0:
         outcome = f" → {call.outcome}" if shown > 0 else ""
@@ -109,6 +99,17 @@ def label(call: Call, root: str) -> str:
 def relative(path: str, root: str) -> str:
     inside = path.removeprefix(os.path.join(root, ""))
     return path if inside == path else inside.replace(os.sep, "/")
+
+
+def _with_list_items(rules: set[int], pieces: list[tuple[str, bool]]) -> set[int]:
+    """Under "A few rules:", each item is one, however it is worded."""
+    listed, in_list = set[int](), False
+    for rank, (text, _) in enumerate(pieces):
+        if not _BULLET.match(text):
+            in_list = rank - 1 in listed or (rank in rules and text.rstrip("*").endswith(":"))
+        elif in_list:
+            listed.add(rank)
+    return rules | listed
 
 
 def _rule_weight(text: str, is_short: bool, rules_in_message: int) -> float:

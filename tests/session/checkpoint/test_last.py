@@ -102,6 +102,16 @@ def test_early_rules_and_both_ends_outlast_more_talk_than_fits(bare, talk):
     assert size.units(restored) > last.PART - 400
 
 
+def test_the_items_under_a_heading_of_rules_are_rules(bare, talk):
+    dice = random.Random(0)
+    before, after = (" ".join(prose(dice, 10) for _ in range(30)) for _ in range(2))
+    items = "- tabs\n- short names. They read well.\n3. ISO dates"
+    talk.user(f"{before}\nMy constraints:\n{items}\n{after}")
+    chatter(talk)
+    rules = markdown.section(compact(bare), rendering.TITLES["rule"])
+    assert [item in rules for item in ("- tabs", "short names", "ISO dates")] == [True] * 3
+
+
 def test_a_pasted_specification_does_not_push_the_users_rules_out(bare, talk):
     dice = random.Random(0)
     talk.user("Never rebase main.")
