@@ -42,7 +42,7 @@ class Selection:
 
     def names(self, items: Iterable[Item], written_in: str) -> dict[str, str]:
         """The key of each item, under every name that a text of that context may give it."""
-        found = {}
+        found: dict[str, str] = {}
         for item in items:
             spellings = [item.name, item.name_in(written_in)]
             spellings += [] if item.is_entry else [links.key(item.path)]

@@ -5,7 +5,9 @@ const words = data.words;
 const lang = document.documentElement.lang;
 
 const BLANK = { title: words.sealed, tags: [], fields: {}, body: [], causes: [] };
-const items = new Map(data.items.map((item) => [item.key, { ...BLANK, ...item, down: [], up: [] }]));
+const items = new Map(
+  data.items.map((item) => [item.key, { ...BLANK, ...item, down: [], up: [] }]),
+);
 const itemOf = (key) => items.get(key);
 
 for (const written of data.edges) {

@@ -56,7 +56,11 @@ function row(item, tab, detail = "") {
 }
 
 function moreButton(left, onClick) {
-  const button = element("button", { type: "button", class: "more" }, fill(words.more, count(left)));
+  const button = element(
+    "button",
+    { type: "button", class: "more" },
+    fill(words.more, count(left)),
+  );
   button.addEventListener("click", onClick);
   return button;
 }

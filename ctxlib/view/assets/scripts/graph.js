@@ -76,13 +76,17 @@ function drawNode(item, chosen) {
 function drawEdges() {
   const edges = [...nodes.keys()].flatMap((item) => item.down).filter(({ to }) => nodes.has(to));
   const isLit = ({ from, to }) => lit.has(from) && lit.has(to);
-  const paths = edges.sort((a, b) => isLit(a) - isLit(b)).map((edge) => {
-    const path = document.createElementNS(SVG, "path");
-    path.setAttribute("d", curve(nodes.get(edge.from), nodes.get(edge.to)));
-    path.classList.toggle("lit", isLit(edge));
-    return path;
-  });
-  byId("graph").querySelector("svg")?.replaceChildren(...paths);
+  const paths = edges
+    .sort((a, b) => isLit(a) - isLit(b))
+    .map((edge) => {
+      const path = document.createElementNS(SVG, "path");
+      path.setAttribute("d", curve(nodes.get(edge.from), nodes.get(edge.to)));
+      path.classList.toggle("lit", isLit(edge));
+      return path;
+    });
+  byId("graph")
+    .querySelector("svg")
+    ?.replaceChildren(...paths);
 }
 
 // Within a column, the line loops out to the left.

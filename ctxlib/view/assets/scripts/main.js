@@ -1,8 +1,13 @@
 // The address, `#tab/item`, says what is shown, so Back, reloads and bookmarks all work.
 
-const TABS = { dashboard: drawDashboard, journal: drawJournal, notes: drawNotes, evidence: drawGraph };
+const TABS = {
+  dashboard: drawDashboard,
+  journal: drawJournal,
+  notes: drawNotes,
+  evidence: drawGraph,
+};
 const drawnTabs = new Set();
-let opener = null;
+let cameFrom = null;
 
 function current() {
   const [name, key] = location.hash.slice(1).split("/");
@@ -33,18 +38,19 @@ function switchTo(tab) {
 function moveFocus(item, tab) {
   const active = document.activeElement;
   if (item) {
-    if (active.closest("main")) opener = active;
-    if (tab === "evidence") opener = nodes.get(item);
-    opener?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    if (active.closest("main")) cameFrom = active;
+    if (tab === "evidence") cameFrom = nodes.get(item);
+    cameFrom?.scrollIntoView({ block: "nearest", inline: "nearest" });
     byId("reader").focus({ preventScroll: true });
   } else if (!active.closest("nav, main")) {
-    (opener?.isConnected ? opener : nodes.get(itemOf(opener?.dataset.key)))?.focus();
+    (cameFrom?.isConnected ? cameFrom : nodes.get(itemOf(cameFrom?.dataset.key)))?.focus();
   }
 }
 
 function onKey(event) {
   if (event.ctrlKey || event.metaKey || event.target === byId("search")) return;
-  if (event.key === "Escape") location.hash = address(current().tab);
+  const { tab, item } = current();
+  if (event.key === "Escape" && item) location.hash = address(tab);
   if (event.key === "/") {
     event.preventDefault();
     history.pushState(null, "", address("notes"));

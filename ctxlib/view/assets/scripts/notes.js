@@ -14,10 +14,9 @@ function drawNotes() {
 }
 
 function indexed(item) {
-  const body = plainText(item.body);
-  const quotes = item.down.map((edge) => edge.quote ?? "");
+  const rest = [plainText(item.body), ...item.down.map((edge) => edge.quote ?? "")].join(" ");
   const head = fold([item.id, item.title, ...item.tags.map((tag) => `#${tag}`)].join(" "));
-  return { item, body, head, all: `${head} ${fold([body, ...quotes].join(" "))}` };
+  return { item, head, all: `${head} ${fold(rest)}` };
 }
 
 function search(index, query) {
@@ -28,7 +27,7 @@ function search(index, query) {
 }
 
 function showResults(found, total) {
-  const result = ({ item, body }) => row(item, "notes", body.slice(0, 300));
+  const result = ({ item }) => row(item, "notes", plainText(item.body.slice(0, 1)).slice(0, 300));
   byId("found").textContent = total ? fill(words.found, count(found.length), count(total)) : "";
   byId("results").replaceChildren(
     found.length ? paged(found, result, 50) : empty(total ? words.no_match : words.no_notes),

@@ -11,10 +11,17 @@ function showInReader(item, tab) {
 }
 
 function article(item, tab) {
-  const close = element("a", { href: address(tab), class: "close", "aria-label": words.close }, "×");
+  const close = element(
+    "a",
+    { href: address(tab), class: "close", "aria-label": words.close },
+    "×",
+  );
   const facts = [item.date && longDate(item.date), ...item.tags.map((tag) => `#${tag}`)];
   const rows = (related) => related.length && paged(related, (each) => row(each, tab));
   const offGraph = tab !== "evidence" && graphed.has(item);
+  const body = element("div", { class: "prose" }, prose(item.body, tab));
+  // Beside the graph, a long text would push the quotes out of sight.
+  const bodyLast = tab === "evidence" && ["output", "map"].includes(item.kind);
   return element(
     "article",
     {},
@@ -22,11 +29,12 @@ function article(item, tab) {
     element("h2", {}, item.title),
     quiet(facts.filter(Boolean).join(" · ")),
     item.causes.map((cause) => element("p", { class: "warning" }, cause)),
-    element("div", { class: "prose" }, prose(item.body, tab)),
+    !bodyLast && body,
     Object.entries(item.fields).map(([name, text]) =>
       part(words.fields[name], element("p", {}, prose(text, tab))),
     ),
     part(words.quotes, citations(item, tab)),
+    bodyLast && part(words.kinds[item.kind], body),
     part(words.rests_on, rows(restsOn(item).filter((each) => each.kind !== "source"))),
     part(words.supports, rows(supports(item).filter((each) => graphed.has(each)))),
     element(

@@ -1,0 +1,61 @@
+import http.server
+import os
+import shutil
+import threading
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+NO_CHROMIUM = "no Chromium: put `chromium` on PATH, or give its path in CTX_TEST_CHROMIUM"
+
+
+# Not for the whole session: Playwright's event loop would be in the way of other tests' own.
+@pytest.fixture(scope="module")
+def browser():
+    on_path = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    executable = os.environ.get("CTX_TEST_CHROMIUM") or next(filter(None, on_path), None)
+    if not executable:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(NO_CHROMIUM)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=executable)
+
+
+@pytest.fixture
+def visit(browser):
+    """Write a project's page and open it. A script error fails the test."""
+    pages, errors = [], []
+
+    def open_page(project, address="", **options):
+        page = browser.new_page(**options)
+        pages.append(page)
+        page.on("pageerror", lambda error: errors.append(error))
+        page.goto((project.root / project.json("view")["path"]).as_uri() + address)
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert errors == []
+
+
+@pytest.fixture
+def demo(repo):
+    repo.ctx("install", ".", "--demo")
+    return repo
+
+
+@pytest.fixture
+def server():
+    """A local web server that notes each path asked of it."""
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            running.asked.append(self.path)
+            self.send_response(204)
+            self.end_headers()
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as running:
+        running.asked, running.url = [], f"http://127.0.0.1:{running.server_port}"
+        threading.Thread(target=running.serve_forever, daemon=True).start()
+        yield running
+        running.shutdown()
