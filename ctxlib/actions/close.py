@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from ctxlib.actions import commit
 from ctxlib.catalog.catalog import Catalog
-from ctxlib.knowledge import daily, evidence, indexes, mailbox, queue, review
+from ctxlib.knowledge import backlinks, daily, evidence, indexes, mailbox, queue, review
 from ctxlib.knowledge.cards import index as card_index
+from ctxlib.knowledge.sources import originals
 from ctxlib.session.checkpoint import handover
 from ctxlib.session.state import Session
 from ctxlib.vault import dates
@@ -26,6 +27,8 @@ def close(context: Context, session: Session | None, *, dry_run: bool = False) -
     if dry_run:
         return Closed(_pending(context), due, commit.Commit(None, "this is a dry run"))
     card_index.sync(vault)
+    backlinks.catch_up(vault)
+    originals.apply_choice(vault)
     indexes.rebuild(vault)
     if session:
         handover.closed(session)

@@ -61,14 +61,14 @@ class Call:
         """Leave no index behind: in a session Stop rebuilds them, elsewhere we do."""
         if "vault" not in vars(self) or not self.vault.touched:
             return
-        folders = {path.parent for path in self.vault.touched}
         try:
             if self.session:
-                for folder in folders:
-                    self.session.flag_stale(str(folder))
+                for path in self.vault.touched:
+                    self.session.flag_stale(str(path))
             else:
                 from ctxlib.knowledge import backlinks, indexes
 
+                folders = {path.parent for path in self.vault.touched}
                 backlinks.catch_up(self.vault, folders)
                 indexes.rebuild(self.vault, folders)
         except CtxError as error:

@@ -72,7 +72,7 @@ def status_command(call: Call) -> None:
 def load_command(call: Call, skill: str | None, part: int | None) -> None:
     """Print what the model is given at a start. It changes nothing."""
     loaded = (
-        skill_load.of(call.context, _skill(call, skill)) if skill else opening.preview(call.context)
+        skill_load.of(call.context, _skill(call, skill)) if skill else opening.compose(call.context)
     )
     parts = loaded.parts[part - 1 : part] if part else loaded.parts
     data = {

@@ -66,7 +66,7 @@ def queue_intake(call: Call, paths: tuple[Path, ...]) -> None:
     tasks, failures = inbox.take_in(call.context, list(paths))
     _tasks(call, tasks, f"Tasks queued: {len(tasks)}", failures=failures)
     if first_in_git and tasks:
-        call.warn("the originals will enter git. `ctx source originals --no-git` keeps them out.")
+        call.warn(originals.notice(call.context))
     for failure in failures:
         call.warn(failure)
     sys.exit(1 if failures else 0)
@@ -136,6 +136,6 @@ def _task(task: Task, row: dict[str, Any]) -> str:
         row["note"],
         row["claimed"] and "claimed",
         row["claims"] and f"{row['claims']} claims already proposed",
-        not task.open and "ended",
+        "" if task.open else "ended",
     ]
     return f"{task} ({'; '.join(filter(None, remarks))})".removesuffix(" ()")

@@ -57,7 +57,7 @@ def install_command(call: Call, repo: Path, show: bool, **flags: Any) -> None:
 
     done = install(repo, Options(**flags))
     shown = show and not flags["dry_run"]
-    given = opening.preview(active.last_chosen(Vault(done.layout))).parts if shown else []
+    given = opening.compose(active.last_chosen(Vault(done.layout))).parts if shown else []
     data = {"root": done.layout.root, "changes": done.changes, "summary": done.summary}
     call.say({**data, "parts": given}, "\n\n".join([*given, "\n".join(done.summary)]))
 

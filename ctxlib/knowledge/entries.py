@@ -74,7 +74,7 @@ def revise(context: Context, entry_id: str, changes: Mapping[str, str | None]) -
 
         if context.vault.edit(path, revised):
             journal.write(context, f"{before.id} {_story(before, changes)}")
-    return path
+        return _out_of_archive(context, before.id) if path == context.path("archive") else path
 
 
 def number(context: Context) -> list[str]:
@@ -91,6 +91,17 @@ def number(context: Context) -> list[str]:
     for kind, key in entries.FILE_OF.items():
         context.vault.edit(context.path(key), functools.partial(numbered, kind=kind))
     return given
+
+
+def _out_of_archive(context: Context, entry_id: str) -> Path:
+    """An entry that is open again goes back to the core."""
+    archive, entry = locate(context, entry_id)
+    if entry.closed:
+        return archive
+    path = context.path(entries.FILE_OF[entry.kind])
+    context.vault.edit(path, lambda text: editing.append(text, "\n".join(entry.lines)))
+    context.vault.edit(archive, lambda text: entries.replace(text, entry, []))
+    return path
 
 
 def _twin(context: Context, kind: str, text: str, side: str) -> Entry | None:

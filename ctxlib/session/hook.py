@@ -74,8 +74,8 @@ class Hook:
 
     def flag_own_writes(self) -> None:
         if self._vault:
-            for folder in {path.parent for path in self._vault.touched}:
-                self.session.flag_stale(str(folder))
+            for path in self._vault.touched:
+                self.session.flag_stale(str(path))
 
 
 def run(event: str, handle: Callable[[Hook], object]) -> None:

@@ -69,12 +69,6 @@ def compose(
         max_chars = sum(len(piece.text) for piece in loaded.pieces) * 19 // 20 or 1
 
 
-def preview(context: Context) -> Opening:
-    """What the next start will give, with the mail that it has yet to collect."""
-    text = "" if context.vault.minimal else mailbox.uncollected(context)
-    return compose(context, notes=[f"{bundle.template('brief/mail.md')}\n{text}"] if text else [])
-
-
 def remarks(opening: Opening) -> list[str]:
     """What the model and the user are both told."""
     lines = [f"Fault to mend: {fault}" for fault in opening.faults[:5]]
@@ -104,7 +98,22 @@ def _mail(context: Context, opening: Opening) -> list[str]:
         texts.append(str(piece))
         opening.mail_shown.append(message.id)
         room -= len(texts[-1])
+    texts += map(str, _uncollected(context, opening, room))
     return [bundle.template("brief/mail.md").strip(), *texts] if texts else []
+
+
+def _uncollected(context: Context, opening: Opening, room: int) -> list[Piece]:
+    """Mail still in `offline.md`: in a preview, or when the vault is locked or read-only."""
+    path = context.path("offline")
+    try:
+        text = "" if context.vault.minimal else mailbox.uncollected(context)
+    except CtxError as error:
+        opening.faults.append(str(error))
+        return []
+    pieces = [Piece(path, context.vault.relative(path), text)] if text else []
+    kept, left_out = loadlist.fit(pieces, room)
+    opening.left_out.extend(left_out)
+    return kept
 
 
 def _journal(context: Context, opening: Opening) -> list[str]:

@@ -79,10 +79,10 @@ class Session(Facts):
         self.id = "".join(c if c.isalnum() or c in "-_" else "_" for c in session_id[:100])
         super().__init__(layout, self.id)
 
-    def flag_stale(self, folder: str) -> None:
-        """Note that a folder's index is behind, for Stop to rebuild."""
+    def flag_stale(self, written: str) -> None:
+        """Note that a file was written, so that Stop rebuilds its folder's index."""
         with open(self.file("state/stale"), "a", encoding="utf-8") as file:
-            file.write(folder + "\n")
+            file.write(written + "\n")
 
     def take_stale(self) -> list[str]:
         path = os.path.join(self.folder, "state", "stale")

@@ -5,12 +5,15 @@ from __future__ import annotations
 from contextlib import suppress
 from pathlib import Path
 
+from ctxlib.catalog.catalog import Catalog
 from ctxlib.errors import Busy
 from ctxlib.knowledge import indexes
 from ctxlib.knowledge.cards import index as card_index
 from ctxlib.session.hook import Hook
+from ctxlib.vault.vault import Vault
 
 SECONDS = 1.5  # what is not done by then is left for the next run
+_BACKLINKED = 20  # files a turn; `ctx close` covers them all
 
 
 def at_start(hook: Hook) -> None:
@@ -20,11 +23,22 @@ def at_start(hook: Hook) -> None:
     hook.vault.touched.clear()
 
 
-def after_writes(hook: Hook, folders: list[str]) -> None:
-    if hook.layout.place("memory") in folders:
+def after_writes(hook: Hook, written: list[str]) -> None:
+    vault = hook.vault
+    paths = [path for path in map(Path, written) if path.is_relative_to(vault.root)]
+    if any(path.parent == vault.place("memory") for path in paths):
         hook.attempt(_sync_cards)
-    indexes.rebuild(hook.vault, map(Path, folders), SECONDS)
-    hook.vault.touched.clear()
+    indexes.rebuild(vault, {path.parent for path in paths}, SECONDS)
+    _link_back(vault, paths)
+    vault.touched.clear()
+
+
+def _link_back(vault: Vault, written: list[Path]) -> None:
+    from ctxlib.knowledge import backlinks
+
+    with suppress(Busy), Catalog.open(vault, refresh=False) as catalog:
+        for path in written[:_BACKLINKED]:
+            backlinks.refresh_cited(catalog, path)
 
 
 def _sync_cards(hook: Hook) -> None:

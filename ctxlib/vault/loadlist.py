@@ -44,7 +44,7 @@ def load(
 ) -> Loaded:
     """Read what `patterns` name, from `base`, in their order and each once. `never` wins."""
     loaded = Loaded([], [], [])
-    banned = [(path, _cut(each)[1]) for each in never for path in matches(context, each, base)]
+    banned = [(path, _cut(each)[1]) for each in never for path in _every(context, each, base)]
     whole = {os.path.realpath(path) for path, section in banned if not section}
     seen: set[tuple[Path, str]] = set()
     for pattern in patterns:
@@ -65,12 +65,7 @@ def load(
 
 def matches(context: Context, pattern: str, base: Path) -> list[Path]:
     """The files that one pattern names. Those outside the project are never among them."""
-    for anchors, rest in _anchors(context, _cut(pattern)[0], base):
-        steps = [step for step in rest.split("/") if step not in ("", ".")]
-        found = [path for anchor in anchors for path in _walk(context, anchor, steps)]
-        if found:
-            return list(dict.fromkeys(found))
-    return []
+    return next(filter(None, _readings(context, pattern, base)), [])
 
 
 def fit(
@@ -116,6 +111,17 @@ def _cut(pattern: str) -> tuple[str, str]:
     return name.strip(), section.lstrip("#").strip()
 
 
+def _every(context: Context, pattern: str, base: Path) -> set[Path]:
+    return {path for paths in _readings(context, pattern, base) for path in paths}
+
+
+def _readings(context: Context, pattern: str, base: Path) -> Iterator[list[Path]]:
+    for anchors, rest in _anchors(context, _cut(pattern)[0], base):
+        steps = [step for step in rest.split("/") if step not in ("", ".")]
+        found = (path for anchor in anchors for path in _walk(context, anchor, steps))
+        yield list(dict.fromkeys(found)) if "\0" not in rest else []
+
+
 def _anchors(context: Context, name: str, base: Path) -> Iterator[tuple[list[Path], str]]:
     """Where a pattern may start, the likeliest first. `self/` finds a `self` that was moved."""
     vault = context.vault
@@ -129,9 +135,9 @@ def _anchors(context: Context, name: str, base: Path) -> Iterator[tuple[list[Pat
     second, _, deeper = rest.partition("/")
     if PLACES.get(key := second.removesuffix(".md"), ("",))[0] == first:
         yield [vault.place(key)], deeper
-    yield [base], name
     if PLACES.get(first, ("",))[0] == "vault":
         yield [vault.place(first)], rest
+    yield [base], name
     if base != vault.home:
         yield [vault.home], name
 

@@ -36,7 +36,10 @@ def install(repo: Path, options: Options) -> Installed:
     shared = layout.settings.get("local") and git.tracks(root, Path(layout.place("contexts")))
     if not options.dry_run:
         plan.apply()
-        _prepare_vault(Vault(layout), options, lay_out=not shared)
+        if layout.settings.get("private"):
+            _give_own_repository(Path(layout.place("vault")))
+        if not layout.settings.get("minimal"):
+            _fill_vault(Vault(layout), options, lay_out=not shared)
     return Installed(layout, plan.listing(), summary.of(layout, options, adopted, plan))
 
 
@@ -74,13 +77,13 @@ def _plan(root: Path, layout: Layout, options: Options) -> Plan:
     return plan
 
 
-def _prepare_vault(vault: Vault, options: Options, *, lay_out: bool) -> None:
-    if vault.config["private"] and not (vault.home / ".git").exists():
-        vault.home.mkdir(parents=True, exist_ok=True)
-        if not (made := git.run(vault.home, "init", "-q")).ok:
-            raise CtxError(f"the vault has no repository yet: {made.error}. Mend it and retry.")
-    if vault.minimal:
-        return
+def _give_own_repository(home: Path) -> None:
+    home.mkdir(parents=True, exist_ok=True)
+    if not (home / ".git").exists() and not (made := git.run(home, "init", "-q")).ok:
+        raise CtxError(f"the vault has no repository yet: {made.error}. Mend it and retry.")
+
+
+def _fill_vault(vault: Vault, options: Options, *, lay_out: bool) -> None:
     if lay_out:
         scaffold.shared_folders(vault)
         if not Context(vault, names(vault)[0]).folder.exists():

@@ -14,8 +14,9 @@ _USUAL = {"format": FORMAT, "vault": "vault", "lang": "en", "minimal": True, "lo
 
 def uninstall(layout: Layout, dry_run: bool = False) -> Plan:
     plan = Plan(Path(layout.root), local=bool(layout.settings.get("local")))
-    ours = vault_skills.ours()
-    wiring.disconnect(plan, layout, [*ours, *(vault_skills.CLASH_PREFIX + name for name in ours)])
+    prefixes = ("", vault_skills.CLASH_PREFIX)
+    names = [prefix + name for prefix in prefixes for name in vault_skills.ours()]
+    wiring.disconnect(plan, layout, names)
     skills.remove(plan, keep=[])
     launcher.remove(plan)
     ignoring.share(plan, [])
@@ -25,6 +26,11 @@ def uninstall(layout: Layout, dry_run: bool = False) -> Plan:
     else:
         plan.notes.append(f"{CONFIG} is kept: it describes the vault.")
         hidden += [plan.root / CONFIG] if layout.settings.get("local") else []
+    if layout.settings.get("local"):
+        copies = (plan.root / vault_skills.FOLDER / name for name in [*names, install.DEMO_SKILL])
+        hidden += [
+            each for each in copies if each.exists() and each / "SKILL.md" not in plan.changes
+        ]
     ignoring.exclude(plan, hidden)
     if not dry_run:
         plan.apply()

@@ -29,7 +29,7 @@ def _flag_index(hook: Hook) -> None:
     path, place = _file(hook), hook.layout.place
     in_vault = any(is_within(path, place(key)) for key in ("vault", "memory"))
     if in_vault and path.endswith(".md") and not is_within(path, place("sessions")):
-        hook.session.flag_stale(os.path.dirname(path))
+        hook.session.flag_stale(path)
 
 
 def _flag_golden(hook: Hook) -> None:

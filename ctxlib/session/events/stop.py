@@ -31,10 +31,10 @@ def _check_golden(hook: Hook) -> None:
 
 
 def _rebuild_flagged(hook: Hook) -> None:
-    if folders := hook.session.take_stale():
+    if written := hook.session.take_stale():
         from ctxlib.session import upkeep
 
-        upkeep.after_writes(hook, folders)
+        upkeep.after_writes(hook, written)
 
 
 def _report_tasks(hook: Hook) -> None:

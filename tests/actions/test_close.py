@@ -1,0 +1,106 @@
+import subprocess
+
+from ctxlib.vault import dates
+from tests.support.missions import MAIN
+from tests.support.project import Project
+
+
+def committed(project):
+    return project.git("show", "--name-only", "--format=").split("\n")[:-1]
+
+
+def git_hook(project, script):
+    project.write(".git/hooks/pre-commit", f"#!/bin/sh\n{script}\n").chmod(0o755)
+
+
+def test_only_vault_paths_are_committed_and_git_hooks_run(project, tmp_path):
+    project.commit()
+    project.git("clone", "-q", "--bare", ".", str(tmp_path / "remote"))
+    project.git("remote", "add", "origin", str(tmp_path / "remote"))
+    project.write("app.py", "print()")
+    project.git("add", "app.py")
+    project.write(".env", "KEY=1")
+    project.write("vault/.env", "KEY=1")
+    (project.root / "vault/self/roles.md").unlink()
+    git_hook(project, "touch .git/hook-ran")
+    project.ctx("add", "todo", "Sand")
+
+    assert project.json("close")["commit"]
+
+    assert all(path.startswith("vault/") for path in committed(project))
+    assert project.git("status", "--short") == "A  app.py\n?? .env\n?? vault/.env\n"
+    assert (project.root / ".git/hook-ran").exists()
+    assert project.git("rev-parse", "HEAD").strip() not in project.git("ls-remote", "origin")
+    assert project.json("close")["reason"] == "nothing changed in the vault"
+
+
+def test_in_an_adopted_vault_only_its_named_places_are_committed(repo):
+    repo.write("app.py", "print()")
+    repo.ctx("install", ".", "--vault", ".")
+    repo.ctx("close")
+    assert "contexts/main/load_manifest.json" in committed(repo)
+    assert repo.git("status", "--short") == "?? .claude/\n?? app.py\n"
+
+
+def test_with_no_git_all_is_saved_and_it_says_why(tmp_path):
+    project = Project(tmp_path / "plain")
+    project.ctx("install", ".")
+    assert "All is saved. No commit: this is not a git repository" in project.ctx("close")
+
+
+def test_in_the_middle_of_a_merge_nothing_is_committed(project):
+    project.commit()
+    for branch in ("a", "b"):
+        project.git("checkout", "-qb", branch, "main")
+        project.write("app.py", branch)
+        project.commit()
+    subprocess.run(["git", "merge", "a"], cwd=project.root, capture_output=True)
+    project.ctx("add", "todo", "Sand")
+    assert "a merge is under way" in project.json("close")["reason"]
+
+
+def test_a_failing_git_hook_is_quoted_and_the_index_is_as_it_was(project):
+    project.commit()
+    git_hook(project, "echo lint failed; exit 1")
+    project.ctx("add", "todo", "Sand")
+    before = project.git("status", "--short")
+    assert "lint failed" in project.json("close")["reason"]
+    assert project.git("status", "--short") == before
+
+
+def test_close_rebuilds_indexes_and_lists_what_is_pending(project):
+    project.ctx("add", "decision", "Lime wash")
+    project.ctx("queue", "add", "other", "call the mayor")
+    project.write(f"{MAIN}/07_outputs/plan.md", "# The plan\n")
+    said = project.ctx("close")
+    assert "no reason or no notes: DEC-001" in said
+    assert "Queue: other 1" in said
+    assert "The plan" in project.read(f"{MAIN}/07_outputs/README.md")
+
+
+def test_a_daily_checkpoint_is_due_at_the_threshold_and_links_its_journals(project):
+    def due():
+        return project.json("close", "--dry-run")["checkpoint_due"]
+
+    project.configure(checkpoint_after=3)
+    project.write(f"{MAIN}/05_memory/journal/2020-01-01.md", "- covered\n")
+    project.write(f"{MAIN}/02_checkpoints/2020-01-01.md", "Old")
+    project.write(f"{MAIN}/05_memory/journal/2020-01-02.md", "- one\n- two\n")
+    assert not due()
+    project.ctx("journal", "three")
+    assert due()
+
+    written = project.read(project.json("checkpoint", "--daily", "Resume here")["path"])
+
+    assert not due()
+    assert f"[2020-01-02](../05_memory/journal/2020-01-02.md), [{dates.today()}]" in written
+    assert "2020-01-01" not in written
+    assert project.problems("broken-link") == []
+
+
+def test_a_second_checkpoint_on_one_day_replaces_the_first_recoverably(project):
+    first = project.json("checkpoint", "--daily", "Morning")
+    second = project.json("checkpoint", "--daily", "Evening")
+    assert first["path"] == second["path"]
+    assert "Morning" not in project.read(second["path"])
+    assert "Morning" in project.read(second["previous"])

@@ -1,0 +1,43 @@
+import json
+
+from tests.support.missions import MAIN
+
+
+def findings(project, status):
+    found = json.loads(project.run("doctor", "--json").out)["findings"]
+    return [f"{each['check']}: {each['message']}" for each in found if each["status"] == status]
+
+
+def test_a_fresh_install_is_healthy_and_doctor_leaves_its_mail_alone(project):
+    project.ctx("offline", "A message")
+    before = project.snapshot(MAIN)
+    assert len(findings(project, "ok")) == 7
+    assert project.snapshot(MAIN) == before
+
+
+def test_a_missing_hook_is_a_fault_with_a_remedy(project):
+    for name in (".claude/settings.json", ".claude/settings.local.json"):
+        settings = json.loads(project.read(name))
+        del settings["hooks"]["Stop"]
+        project.write(name, json.dumps(settings))
+    [fault] = findings(project, "fault")
+    assert "Stop hook is missing" in fault
+    assert "install.py" in fault
+    assert project.run("doctor").code == 1
+
+
+def test_each_hook_is_really_run(project, tmp_path):
+    python, _, *rest = project.read(".claude/bin/runtime").split("\n")
+    project.write("hooks/stop.py", "raise SystemExit(1)")
+    project.write(".claude/bin/runtime", "\n".join([python, str(project.root / "hooks"), *rest]))
+    assert [fault for fault in findings(project, "fault") if fault.startswith("hooks: ")]
+
+
+def test_bad_schemas_budgets_and_a_monolithic_claude_md_are_named(project):
+    project.configure(recall="yes")
+    project.write(f"{MAIN}/01_active/current_state.md", "line\n" * 2000)
+    project.write("CLAUDE.md", "A rule.\n" * 300)
+    assert "recall" in findings(project, "fault")[0]
+    budget, monolith = findings(project, "warning")
+    assert "/context_push" in budget
+    assert "subfolder" in monolith

@@ -1,0 +1,114 @@
+import pytest
+
+from ctxlib.vault import dates, ids
+from tests.support import missions
+from tests.support.missions import MAIN
+
+TODO = f"{MAIN}/01_active/todo.md"
+
+
+@pytest.mark.parametrize(("kind", "prefix"), ids.ENTRY_PREFIXES.items())
+def test_each_kind_is_filed_with_an_id_and_journalled(project, kind, prefix):
+    filed = project.json("add", kind, "Some text", "--why", "a reason")
+    assert filed["id"] == f"{prefix}-001"
+    assert project.read(filed["path"]).endswith(f"({dates.today()}) Some text\n  why: a reason\n")
+    assert f"{prefix}-001 Some text" in missions.journal(project)
+
+
+def test_text_can_come_from_stdin_or_a_file(project):
+    project.ctx("add", "todo", "-", stdin="From stdin\nsecond line\n")
+    project.ctx("add", "todo", "--file", project.write("t.txt", "Déjà".encode("cp1252")))
+    assert "From stdin\n  second line\n- [ ] T-002" in project.read(TODO)
+    assert "Déjà" in project.read(TODO)
+    assert project.run("add", "todo").code == 2
+    assert "is empty" in project.refusal("add", "todo", " ")
+
+
+def test_a_todo_goes_through_its_states(project):
+    project.ctx("add", "todo", "Sand")
+    steps = {"doing": "/", "blocked": "!", "done": "x", "dropped": "-", "open": " "}
+    for status, box in steps.items():
+        assert project.json("update", "t-1", "--status", status)["status"] == status
+        assert f"- [{box}] T-001" in project.read(TODO)
+    assert project.json("done", "T-001")["status"] == "done"
+    assert project.json("drop", "T-001")["status"] == "dropped"
+
+
+def test_a_contradiction_stays_until_closed_with_its_resolution(project):
+    project.ctx("add", "contradiction", "Two prices")
+    assert "resolution" in project.refusal("done", "CON-001")
+    project.ctx("done", "CON-001", "--why", "One was before tax")
+    assert "resolution: One was before tax" in project.read(f"{MAIN}/01_active/contradictions.md")
+    assert project.json("status")["counts"]["contradictions"] == 0
+
+
+def test_a_risk_gathers_dated_evidence_and_empty_kinds_are_blind_spots(project):
+    project.ctx("add", "risk", "Nobody comes", "--kind", "value")
+    project.ctx("update", "RISK-001", "--eases", "ten signed up")
+    project.ctx("update", "RISK-001", "--worsens", "two came")
+    text = project.read(f"{MAIN}/00_mission/risks.md")
+    assert f"{dates.today()} eases: ten signed up\n  evidence: {dates.today()} worsens: two" in text
+    assert project.json("status")["blind_spots"] == ["usability", "feasibility", "viability"]
+    assert "only a risk" in project.refusal("add", "todo", "x", "--kind", "value")
+
+
+def test_the_journal_keeps_a_text_that_is_updated(project):
+    project.write(TODO, "- [ ] T-001 Typed by hand\n")
+    project.ctx("update", "T-001", "--text", "Reworded")
+    assert project.read(TODO) == "- [ ] T-001 Reworded\n"
+    assert "was: Typed by hand" in missions.journal(project)
+
+
+def test_supersede_points_the_old_id_at_the_new_and_refuses_a_cycle(project):
+    project.ctx("add", "decision", "Oil paint")
+    project.ctx("add", "decision", "Lime wash")
+    project.ctx("supersede", "DEC-001", "DEC-002")
+    assert "Oil paint\n  superseded_by: DEC-002" in project.read(f"{MAIN}/01_active/decisions.md")
+    assert "Name a newer item" in project.refusal("supersede", "DEC-002", "DEC-001")
+    assert "no item 'DEC-009'" in project.refusal("supersede", "DEC-002", "DEC-009")
+
+
+def test_a_decision_with_no_grounds_prompts_for_them(project):
+    assert "ctx update DEC-001 --why" in project.ctx("add", "decision", "Lime wash")
+    project.ctx("note", "add", "Lime breathes", "--body", "It does.", "--own")
+    assert "--why" not in project.ctx("add", "decision", "B", "--why", "w", "--refs", "NOTE-0001")
+    assert "NOTE-0009" in project.refusal("add", "decision", "C", "--refs", "NOTE-0009")
+
+
+def test_an_id_is_not_reused_after_its_line_is_deleted(project):
+    project.ctx("add", "todo", "First")
+    project.write(TODO, "")
+    assert project.json("add", "todo", "Second")["id"] == "T-002"
+
+
+def test_todos_typed_by_hand_are_kept_and_counted(project):
+    typed = "\ufeff# Mine\r\n* [ ] no id\r\n    - a detail\r\n- [X] ticked\r\n1. numbered"
+    project.write(TODO, typed)
+    project.ctx("add", "todo", "Ours")
+    assert (project.root / TODO).read_bytes().startswith(f"{typed}\r\n- [ ] T-001".encode())
+    assert [todo["text"] for todo in project.json("status")["todos"]] == [
+        "no id",
+        "numbered",
+        "Ours",
+    ]
+
+
+def test_tidy_numbers_and_archives_and_ids_still_resolve(project):
+    project.write(TODO, "# Todo\n- [x] T-004 (2026-01-05) Sand\n  why: rough\n- [ ] Prime\n")
+    assert project.json("tidy") | {"path": ""} == {
+        "numbered": ["T-005"],
+        "archived": ["T-004"],
+        "path": "",
+    }
+    assert project.read(TODO) == "# Todo\n- [ ] T-005 Prime\n"
+    assert "why: rough" in project.ctx("show", "T-004")
+    assert project.ctx("tidy") == "Nothing to tidy.\n"
+
+
+def test_reopening_an_archived_entry_brings_it_back_to_the_core(project):
+    project.ctx("add", "todo", "Sand")
+    project.ctx("done", "T-001")
+    project.ctx("tidy")
+    project.ctx("update", "T-001", "--status", "open")
+    assert [todo["id"] for todo in project.json("status")["todos"]] == ["T-001"]
+    assert project.problems("duplicate-id") == []

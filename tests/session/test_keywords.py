@@ -1,0 +1,73 @@
+import pytest
+
+from ctxlib.session import keywords
+from tests.support import missions
+from tests.support.missions import MAIN
+
+
+@pytest.mark.parametrize(
+    ("message", "filed"),
+    [
+        ("Décision\xa0: oui", [("decision", "oui")]),
+        ("de\u0301cision\u202f:\xa0oui", [("decision", "oui")]),
+        ("TODO: x", [("todo", "x")]),
+        ("  Alpha Directive :be brief", [("directive", "be brief")]),
+        ("Risque : pluie\nÀ faire : bâcher", [("risk", "pluie"), ("todo", "bâcher")]),
+        ("contradiction: a\n\ndirective: b: c", [("contradiction", "a"), ("directive", "b: c")]),
+        ("todo:\n- a\n- b\nthanks", [("todo", "a"), ("todo", "b")]),
+        ("decision: a\n  because b\nNow do it.\ntodo: later", [("decision", "a\nbecause b")]),
+        ("# TODO: x", []),
+        ("fix this:\n```\nTODO: x\n```", []),
+        ("Decision::new(1)", []),
+        ("the decision: x", []),
+        ("todo:", []),
+    ],
+)
+def test_only_the_keyword_lines_that_open_a_message_count(message, filed):
+    assert keywords.opening(message) == filed
+
+
+def test_the_hook_files_keywords_and_tells_the_model_their_ids(project):
+    answer = project.hook("UserPromptSubmit", prompt="Décision : oui\r\ntodo: a\r\ntodo: b")
+    assert "DEC-001 oui\nT-001 a\nT-002 b" in answer.model
+    assert "Do not file them again" in answer.model
+    assert "ctx update DEC-001 --why" in answer.model
+    assert "DEC-001 oui" in missions.journal(project)
+    assert project.json("add", "todo", "a") | {"path": ""} == {
+        "id": "T-001",
+        "path": "",
+        "new": False,
+    }
+
+
+def test_text_that_nobody_typed_is_not_filed(project):
+    before = project.snapshot(MAIN)
+    assert project.hook("UserPromptSubmit", prompt="<task-notification>\ntodo: x").outputs == []
+    assert project.snapshot(MAIN) == before
+
+
+def test_a_secret_in_a_keyword_or_in_mail_is_masked_in_every_file(project):
+    key = "sk-" + "a1B2c3D4" * 5
+    project.write(f"{MAIN}/01_active/offline.md", f"todo: try API_KEY={key}")
+    project.hook("SessionStart.startup")
+    project.hook("UserPromptSubmit", prompt=f"todo: export API_KEY={key} <private>mine</private>")
+    assert "T-002" in project.read(f"{MAIN}/01_active/todo.md")
+    for name, data in project.snapshot(MAIN).items():
+        assert key.encode() not in data, name
+        assert b"mine<" not in data, name
+
+
+@pytest.mark.parametrize(
+    ("message", "asked"),
+    [
+        ("Checkpoint", "ctx checkpoint --daily"),
+        ("Fin de session !", "/context_close"),
+        ("end of session.", "/context_close"),
+    ],
+)
+def test_a_ritual_word_asks_for_its_ritual(project, message, asked):
+    assert asked in project.hook("UserPromptSubmit", prompt=message).model
+
+
+def test_a_ritual_word_in_a_sentence_asks_for_nothing(project):
+    assert project.hook("UserPromptSubmit", prompt="checkpoint the model").outputs == []

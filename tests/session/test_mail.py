@@ -1,0 +1,79 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from ctxlib.knowledge import mailbox
+from tests.support import missions
+from tests.support.missions import MAIN
+
+OFFLINE = f"{MAIN}/01_active/offline.md"
+START = "SessionStart.startup"
+
+
+def test_mail_is_journalled_and_shown_at_each_start_until_acknowledged(project):
+    blank = project.read(OFFLINE)
+    project.ctx("offline", "Call the mayor.\n- todo: buy paint")
+    for session in ("a", "b"):
+        assert project.hook(START, session).model.count("Call the mayor.") == 1
+    assert project.read(OFFLINE) == blank
+    assert missions.journal(project).count("> Call the mayor.") == 1
+    assert project.read(f"{MAIN}/01_active/todo.md").count("buy paint") == 1
+
+    project.ctx("offline", "--ack", session="b")
+
+    assert "Call the mayor." not in project.hook(START, "c").model
+
+
+def test_an_acknowledgement_covers_only_what_that_session_was_shown(project):
+    project.ctx("offline", "First")
+    project.hook(START, "a")
+    project.ctx("offline", "Second")
+    project.hook(START, "b")
+    project.ctx("offline", "Third")
+    assert project.json("offline", "--ack", session="a")["waiting"] == 2
+    sent = project.hook(START, "c").model
+    assert [word for word in ("First", "Second", "Third") if word in sent] == ["Second", "Third"]
+
+
+def test_mail_with_no_room_is_named_and_waits_its_turn(project):
+    for letter in "ab":
+        project.ctx("offline", f"{letter * 70}\n" * 200)
+        answer = project.hook(START)
+    assert "1 more messages" in answer.user
+    project.ctx("offline", "--ack")
+    assert "b" * 70 in project.hook(START).model
+
+
+def test_sessions_that_start_together_double_nothing(project):
+    project.ctx("offline", "decision: once only")
+    with ThreadPoolExecutor() as pool:
+        answers = list(pool.map(lambda session: project.hook(START, session), "abc"))
+    assert all("decision: once only" in answer.model for answer in answers)
+    assert missions.journal(project).count("> decision: once only") == 1
+    assert project.json("status")["counts"]["decisions"] == 1
+
+
+def test_text_that_arrives_during_collection_is_kept(project):
+    def phone_syncs(context, text):
+        project.write(OFFLINE, project.read(OFFLINE) + "Late line\n")
+        return []
+
+    project.ctx("offline", "Early line")
+    mailbox.collect(project.context(), phone_syncs)
+    assert mailbox.uncollected(project.context()) == "Late line"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_mailbox_saved_by_any_editor_is_read(project, encoding):
+    project.write(OFFLINE, "Décision : à l’œil\r\n# Un titre\r\n".encode(encoding))
+    sent = project.hook(START).model
+    assert "Décision : à l’œil\n# Un titre" in sent
+    assert mailbox.uncollected(project.context()) == ""
+    assert ") à l’œil" in project.read(f"{MAIN}/01_active/decisions.md")
+
+
+def test_the_same_words_left_again_are_a_new_message(project):
+    for _ in range(2):
+        project.ctx("offline", "Water the plants")
+        assert "Water the plants" in project.hook(START).model
+        assert len(project.json("offline", "--ack")["acknowledged"]) == 1
