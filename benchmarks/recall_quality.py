@@ -9,8 +9,7 @@ import argparse
 import statistics
 from pathlib import Path
 
-from search_data import ctx, groups, project
-
+from benchmarks.search_data import ctx, groups, project
 from ctxlib.session import recall
 from ctxlib.session.hook import Hook
 

@@ -11,7 +11,7 @@ import statistics
 from collections.abc import Iterator
 from pathlib import Path
 
-from search_data import Rows, ctx, groups, project
+from benchmarks.search_data import Rows, ctx, groups, project
 
 
 def recalls(notes: Rows, queries: Rows, mode: str) -> Iterator[float]:

@@ -6,21 +6,16 @@ The notes have 300 words each, drawn from the sentences of the data set in FOLDE
 from __future__ import annotations
 
 import argparse
-import json
 import os
 import random
 import statistics
-import subprocess
 import sys
-import sysconfig
-import time
 from collections.abc import Callable
 from pathlib import Path
 
-from search_data import Rows, ctx, groups, project
-
+from benchmarks import measuring
+from benchmarks.search_data import Rows, ctx, groups, project
 from ctxlib.catalog import database
-from ctxlib.files import bundle
 from ctxlib.knowledge import indexes
 from ctxlib.vault.vault import Vault
 
@@ -40,28 +35,9 @@ def notes(corpus: Rows, count: int) -> Rows:
     return made
 
 
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
-
-
-def baseline() -> float:
-    return seconds(lambda: subprocess.run([sys.executable, "-I", "-S", "-c", "import json"]))
-
-
 def ratio(work: Callable[[], object], runs: int) -> float:
-    pairs = [(seconds(work), statistics.median(baseline() for _ in range(3))) for _ in range(runs)]
+    pairs = [(measuring.seconds(work), measuring.baseline()) for _ in range(runs)]
     return statistics.median(own / base for own, base in pairs)
-
-
-def prompt_hook(root: Path, prompt: str) -> None:
-    imports = os.pathsep.join([str(bundle.PACKAGE.parent), sysconfig.get_path("platlib")])
-    script = bundle.folder("hooks") / "user_prompt_submit.py"
-    payload = json.dumps({"session_id": "benchmark", "prompt": prompt}).encode()
-    env = {**os.environ, "CLAUDE_PROJECT_DIR": str(root)}
-    command = [sys.executable, "-I", "-S", str(script), imports]
-    subprocess.run(command, input=payload, env=env, check=True, stdout=subprocess.DEVNULL)
 
 
 def measure(root: Path, queries: list[str], runs: int) -> None:
@@ -77,7 +53,6 @@ def measure(root: Path, queries: list[str], runs: int) -> None:
     cases: dict[str, Callable[[], object]] = {
         "cold search": search,
         "search after one edit": edit_and_search,
-        "prompt hook": lambda: prompt_hook(root, random.choice(queries)),
         "idle refresh, in process": lambda: indexes.rebuild(Vault.open(root), seconds=5),
     }
     for name, work in cases.items():

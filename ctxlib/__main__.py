@@ -7,4 +7,7 @@ atexit.register(gc.freeze)
 
 from ctxlib.cli.main import main  # noqa: E402
 
-main()
+__all__ = ["main"]
+
+if __name__ == "__main__":
+    main()

@@ -76,7 +76,8 @@ class Tools:
     def why(self, id: str, reverse: bool = False, context: str | None = None) -> str:
         """What an item rests on, down to source, page and quote; in reverse, what rests on it."""
         with self._open(context) as opened, Catalog.open(opened.vault) as catalog:
-            return evidence.why(catalog, catalog.get(id, opened.name), reverse).render(opened.name)
+            item = catalog.get(id, opened.name)
+            return evidence.why(catalog, item, reverse, seen_from=opened).render(opened.name)
 
     @contextmanager
     def _open(self, name: str | None) -> Iterator[Context]:

@@ -181,7 +181,8 @@ def test_a_full_or_read_only_vault_gives_a_clear_error_and_keeps_its_content(
     project.ctx("set", "focus", "The old focus")
     said = on_tmpfs(
         f"{spoil}\nctx set focus New 2>&1; echo exit $?; ctx search focus\n"
-        f"{spoil}\n{HOOKS % sys.executable}\n{spoil}\necho DOCTOR; ctx doctor; cat {MAIN}/01_active/focus.md"
+        f"{spoil}\n{HOOKS % sys.executable}\n{spoil}\n"
+        f"echo DOCTOR; ctx doctor; cat {MAIN}/01_active/focus.md"
     )
     refusal, _, rest = said.partition("exit 1")
     hooks, _, doctor = rest.partition("DOCTOR")

@@ -74,7 +74,7 @@ def _runtime(root: Path) -> Iterator[tuple[str, str]]:
 
 
 def _settings(root: Path) -> Iterator[tuple[str, str]]:
-    if client.setting(str(root), "disableAllHooks") or os.environ.get("CTX_DISABLE") == "1":
+    if client.settings(str(root)).get("disableAllHooks") or os.environ.get("CTX_DISABLE") == "1":
         yield "fault", "hooks are off. Remove disableAllHooks or CTX_DISABLE to turn them on."
     registered = _registered(root)
     is_plugin = not (root / launcher.FOLDER / "ctx-hook").exists() and not registered

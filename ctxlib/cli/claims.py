@@ -43,6 +43,18 @@ def claims_list(call: Call) -> None:
 
 
 @command(claims_command)
+@click.argument("number", type=int)
+@click.argument("title")
+@click.option("--body", metavar="TEXT", help="A new body too.")
+@text_source("body", required=False)
+def claims_reword(call: Call, number: int, title: str, body: str | None) -> None:
+    """Give a claim another title. It keeps its number and its quote."""
+    with Catalog.open(call.vault) as catalog:
+        claim = claims.reword(catalog, call.context, number, title, body)
+    call.say({"number": number, **claim.draft._asdict()}, _claim(claim))
+
+
+@command(claims_command)
 @click.argument("choice", nargs=-1, required=True)
 def claims_accept(call: Call, choice: tuple[str, ...]) -> None:
     """Give the user's verdict: all, none, 1,4-6, or all but 3. The rest is declined."""

@@ -8,7 +8,7 @@ from ctxlib.catalog.catalog import Catalog
 from ctxlib.cli.common import Call, comma_list, command, text_source
 from ctxlib.files import bundle, markdown
 from ctxlib.knowledge import entries, lifecycle
-from ctxlib.vault import dates
+from ctxlib.vault import dates, loadlist
 from ctxlib.vault.entries import BOXES, FILE_OF, RISK_KINDS
 
 item_id = click.argument("item", metavar="ID")
@@ -38,7 +38,8 @@ def add_command(
     verb = "filed" if filed.new else "was already filed"
     lines = [f"{filed.id} {verb} in {call.context.name}: {markdown.one_line(text, 80)}"]
     if entry_kind == "decision" and not (fields["why"] and refs):
-        lines.append(bundle.template("brief/reason.md", id=filed.id).strip())
+        lacking = "notes" if fields["why"] else "reason"
+        lines.append(bundle.template(f"brief/{lacking}.md", id=filed.id).strip())
     call.created(filed.id, filed.path, "\n".join(lines), new=filed.new)
 
 
@@ -103,4 +104,14 @@ def _cited(call: Call, refs: list[str]) -> str:
 def _report(call: Call, changed: lifecycle.Changed) -> None:
     where = call.vault.relative(changed.path)
     data = {"id": changed.id, "path": where, "status": changed.status}
-    call.say(data, f"{changed.id} saved ({changed.status}) in {where}")
+    lines = [f"{changed.id} saved ({changed.status}) in {where}"]
+    if changed.status in ("superseded", "dropped"):
+        from ctxlib.knowledge import review
+
+        with Catalog.open(call.vault) as catalog:
+            due = [
+                each.item.name_in(call.context.name)
+                for each in review.due(catalog, call.context.name)
+            ]
+        lines += [f"Now up for review (`ctx review`): {loadlist.named(due)}"] if due else []
+    call.say(data, "\n".join(lines))

@@ -68,8 +68,9 @@ def show_command(
 @command()
 def index_command(call: Call) -> None:
     """Bring the catalog, the folder listings and any embeddings up to date."""
-    from ctxlib.knowledge import indexes
+    from ctxlib.knowledge import backlinks, indexes
 
+    backlinks.catch_up(call.vault)
     written = [call.vault.relative(path) for path in indexes.rebuild(call.vault)]
     with Catalog.open(call.vault, refresh=False) as catalog:
         [(count,)] = catalog.rows("SELECT count(*) FROM items")

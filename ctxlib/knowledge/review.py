@@ -81,7 +81,7 @@ def _causes(catalog: Catalog, item: Item) -> list[str]:
     if item.kind == "source":
         forgetful = item._replace(meta={**item.meta, "reviewed": ""})
         return [each.told_in(item.context) for each in changed_sources(catalog, [forgetful])]
-    own = (each for each in _shaken(catalog) if edges.key(each.item) == edges.key(item))
+    own = (each for each in _shaken(catalog) if each.item.place == item.place)
     return next((each.causes for each in own), [])
 
 
@@ -92,8 +92,8 @@ def _shaken(catalog: Catalog) -> list[Due]:
     causes = [*_withdrawn(catalog), *changed_sources(catalog, cited)]
     pairs = [(item, cause) for cause in causes for item in _resting_on(catalog, cause)]
     for item, cause in [*pairs, *((cause.item, cause) for cause in _expired(catalog))]:
-        found.setdefault(edges.key(item), Due(item, [])).causes.append(cause.told_in(item.context))
-    return sorted(found.values(), key=lambda each: edges.key(each.item))
+        found.setdefault(item.place, Due(item, [])).causes.append(cause.told_in(item.context))
+    return sorted(found.values(), key=lambda each: each.item.place)
 
 
 def _withdrawn(catalog: Catalog) -> Iterator[Cause]:
@@ -113,13 +113,13 @@ def _expired(catalog: Catalog) -> Iterator[Cause]:
 
 def _resting_on(catalog: Catalog, cause: Cause) -> Iterator[Item]:
     """A successor may name what it replaces, and is none the weaker for it."""
-    seen = set(map(edges.key, [cause.item, *cause.successors]))
+    seen = {each.place for each in [cause.item, *cause.successors]}
     pending = [cause.item]
     while pending:
         for item in edges.supports(catalog, pending.pop()):
             reviewable = item.kind in _REVIEWED_FILES or (item.is_entry and item.id)
-            if reviewable and item.status not in CLOSED and edges.key(item) not in seen:
-                seen.add(edges.key(item))
+            if reviewable and item.status not in CLOSED and item.place not in seen:
+                seen.add(item.place)
                 pending.append(item)
                 yield item
 

@@ -60,7 +60,7 @@ def standing(context: Context) -> str:
     lines = {
         "Context": f"{context.name}, in {vault.relative(context.folder)}/",
         "Mission": "" if seen.mission else 'none yet; when one emerges, `ctx set mission "text"`',
-        "First action": seen.first_action,
+        "First action, unless the user asks otherwise": seen.first_action,
         "Open or in force": seen.counts_line,
         "Read on demand": loadlist.named(manifest.read(context).load_on_demand, 10),
         "Glossary terms": loadlist.named(_terms(context), 40),

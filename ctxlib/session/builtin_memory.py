@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from pathlib import Path
 
@@ -27,8 +26,9 @@ def folder(vault: Vault) -> Path:
 
 def not_loaded(vault: Vault, index: str) -> str:
     """The lines of our index that the client does not send by itself."""
-    disabled = os.environ.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY", "") not in ("", "0", "false")
-    disabled |= client.setting(str(vault.root), "autoMemoryEnabled") is False
+    settings = client.settings(str(vault.root))
+    disabled = client.is_on(settings["env"].get("CLAUDE_CODE_DISABLE_AUTO_MEMORY"))
+    disabled |= settings.get("autoMemoryEnabled") is False
     if disabled or _chosen(vault) != vault.place("memory"):
         return index
     sent = index[:_MAX_CHARS].count("\n") if len(index) > _MAX_CHARS else _MAX_LINES
@@ -36,7 +36,7 @@ def not_loaded(vault: Vault, index: str) -> str:
 
 
 def _chosen(vault: Vault) -> Path | None:
-    chosen = client.setting(str(vault.root), "autoMemoryDirectory")
+    chosen = client.settings(str(vault.root)).get("autoMemoryDirectory")
     return Path(chosen).expanduser().resolve() if isinstance(chosen, str) and chosen else None
 
 

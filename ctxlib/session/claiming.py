@@ -15,6 +15,7 @@ from ctxlib.vault.vault import Vault
 
 # For a holder whose life we cannot check: a terminal, or a session on another machine.
 EXPIRY = datetime.timedelta(hours=12)
+_TERMINAL = "terminal"
 
 
 def take_next(
@@ -32,7 +33,8 @@ def take(vault: Vault, session: Session | None, task_id: str, *, force: bool = F
     with vault.writing():
         task = stages.get(vault, task_id)
         stages.require_turn(vault, task)
-        if not force and not _is_free(vault, task, session):
+        own = not session and task.fields.get("claimed", "").startswith(_TERMINAL)
+        if not (force or own or _is_free(vault, task, session)):
             raise CtxError(
                 f"'{task}' is claimed by {task.fields['claimed']}. "
                 f"If that session is over, take it with `ctx queue claim {task.id} --force`."
@@ -42,7 +44,7 @@ def take(vault: Vault, session: Session | None, task_id: str, *, force: bool = F
 
 def _mark(vault: Vault, task: Task, session: Session | None) -> Task:
     now = datetime.datetime.now().isoformat(timespec="minutes")
-    return queue.revise(vault, task, claimed=f"{session.id if session else 'terminal'} {now}")
+    return queue.revise(vault, task, claimed=f"{session.id if session else _TERMINAL} {now}")
 
 
 def _is_free(vault: Vault, task: Task, session: Session | None) -> bool:

@@ -9,22 +9,34 @@ from ctxlib.files import jsonfile
 from ctxlib.session.state import Facts, Session
 from ctxlib.vault.layout import Layout
 
+TYPE_CHECKING = False  # importing `typing` would slow every hook
+if TYPE_CHECKING:
+    from typing import Any
+
 
 def home() -> str:
     return os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
 
 
-def setting(root: str, key: str) -> object:
-    """The value in force: the project's local one, else its shared one, else the user's."""
-    local, shared = (f"{root}/.claude/settings{kind}.json" for kind in (".local", ""))
-    for path in (local, shared, os.path.join(home(), "settings.json")):
+def settings(root: str) -> dict[str, Any]:
+    """Those in force: the user's, under the project's, under its local ones.
+
+    `env` is the whole environment, which a settings file overrides.
+    """
+    merged: dict[str, Any] = {}
+    env = dict(os.environ)
+    shared, local = (f"{root}/.claude/settings{kind}.json" for kind in ("", ".local"))
+    for path in (os.path.join(home(), "settings.json"), shared, local):
         try:
-            settings = jsonfile.read(path)
+            merged |= jsonfile.read(path)
         except CtxError:
             continue  # the client skips a broken file too, and `ctx doctor` names it
-        if key in settings:
-            return settings[key]
-    return None
+        env |= merged["env"] if isinstance(merged.get("env"), dict) else {}
+    return {**merged, "env": env}
+
+
+def is_on(value: object) -> bool:
+    return str(value).strip().lower() in ("1", "true", "yes", "on")
 
 
 def remember(session: Session) -> None:

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ctxlib.errors import CtxError
-from ctxlib.files import jsonfile
-from ctxlib.session import transcript
+from ctxlib.session import client, transcript
 
 # Measured on the client, which tells none of them to a hook.
 USUAL_WINDOW = 200_000
@@ -42,10 +40,13 @@ def tokens(transcript_path: str, after: int = 0) -> int | None:
 
 def compaction_point(project_root: str | os.PathLike[str], window: int) -> int:
     """The fill at which a model with this window is compacted; the window if it never is."""
-    settings, env = _client_settings(os.fspath(project_root))
-    if _is_on(env.get("CLAUDE_CODE_DISABLE_1M_CONTEXT")):
+    settings = client.settings(os.fspath(project_root))
+    env = settings["env"]
+    if client.is_on(env.get("CLAUDE_CODE_DISABLE_1M_CONTEXT")):
         window = min(window, USUAL_WINDOW)
-    disabled = _is_on(env.get("DISABLE_AUTO_COMPACT")) or _is_on(env.get("DISABLE_COMPACT"))
+    disabled = any(
+        client.is_on(env.get(name)) for name in ("DISABLE_AUTO_COMPACT", "DISABLE_COMPACT")
+    )
     if disabled or settings.get("autoCompactEnabled") is False:
         return window
     chosen = _whole(env.get("CLAUDE_CODE_AUTO_COMPACT_WINDOW")) or _whole(
@@ -56,31 +57,8 @@ def compaction_point(project_root: str | os.PathLike[str], window: int) -> int:
     return max(1, min(window - RESERVED, (window - RESERVED_FOR_SUMMARY) * percent // 100))
 
 
-def _client_settings(root: str) -> tuple[dict[str, object], dict[str, object]]:
-    """The settings in force and the environment, which a settings file's `env` overrides."""
-    home = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
-    settings: dict[str, object] = {}
-    env: dict[str, object] = dict(os.environ)
-    for path in (
-        os.path.join(home, "settings.json"),
-        os.path.join(root, ".claude", "settings.json"),
-        os.path.join(root, ".claude", "settings.local.json"),
-    ):
-        try:
-            found = jsonfile.read(path)
-        except CtxError:
-            continue  # the client ignores it too
-        settings |= found
-        env |= transcript.part(found, "env")
-    return settings, env
-
-
 def _whole(value: object) -> int:
     try:
         return max(0, int(float(str(value))))
     except (ValueError, OverflowError):
         return 0
-
-
-def _is_on(value: object) -> bool:
-    return str(value).strip().lower() in ("1", "true", "yes", "on")

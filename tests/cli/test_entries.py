@@ -68,6 +68,13 @@ def test_supersede_points_the_old_id_at_the_new_and_refuses_a_cycle(project):
     assert "no item 'DEC-009'" in project.refusal("supersede", "DEC-002", "DEC-009")
 
 
+def test_supersede_names_what_is_now_up_for_review(project):
+    for title in ("Lime breathes", "Oil seals"):
+        project.ctx("note", "add", title, "--body", title, "--own")
+    project.ctx("add", "decision", "Lime wash", "--refs", "NOTE-0001")
+    assert "review`): DEC-001" in project.ctx("supersede", "NOTE-0001", "NOTE-0002")
+
+
 def test_a_decision_with_no_grounds_prompts_for_them(project):
     assert "ctx update DEC-001 --why" in project.ctx("add", "decision", "Lime wash")
     project.ctx("note", "add", "Lime breathes", "--body", "It does.", "--own")

@@ -68,7 +68,9 @@ def test_a_relative_date_draws_a_warning_with_todays_date(project, words):
 
 def test_absolute_and_recurring_dates_draw_no_warning():
     assert (
-        staleness.relative_dates("Thursday 2026-03-05, every Monday, le fichier, jeudi 5 mars")
+        staleness.relative_dates(
+            "Thursday 2026-03-05, every Monday, first Monday of May, le fichier, jeudi 5 mars"
+        )
         == []
     )
 

@@ -64,6 +64,14 @@ def test_no_claim_becomes_a_note_before_the_user_has_seen_and_accepted_it(propos
     assert tasks(proposed) == ["Q-002 reflect: SRC-001"]
 
 
+def test_a_claim_can_be_reworded_before_it_is_accepted(proposed):
+    proposed.ctx("claims", "list")
+    proposed.ctx("claims", "reword", 2, "Drivers left")
+    [note] = proposed.json("claims", "accept", "2")["notes"]
+    assert "title: Drivers left" in proposed.read(note["path"])
+    assert "no claim 2" in proposed.refusal("claims", "reword", 2, "Too late")
+
+
 def test_all_covers_only_the_claims_that_were_listed(proposed):
     proposed.ctx("claims", "list")
     assert propose(proposed, "quit in May")["id"] == "4"
@@ -119,7 +127,7 @@ def test_a_source_may_yield_no_note(proposed):
 
 
 def test_500_mails_go_through_in_batches(project):
-    mail = "From a@example.com Mon Jan  5 10:00:00 2026\nFrom: a@example.com\nSubject: s{0}\n\nFact {0} holds.\n\n"
+    mail = "From a Mon Jan  5 10:00:00 2026\nFrom: a@example.com\nSubject: s\n\nFact {0} holds.\n\n"
     project.write("vault/ops/inbox/all.mbox", "".join(map(mail.format, range(500))))
     assert len(project.json("queue", "intake")["tasks"]) == 500
     assert taken(project, "--stage", "reduce", "--limit", 2, session="a") == ["Q-001", "Q-002"]

@@ -36,9 +36,11 @@ def test_reflect_and_reduce_get_nothing_personal_and_produce_gets_the_voice(proj
 @pytest.mark.parametrize(
     "header",
     [
-        'metadata:\n  load: [Ma voix/*.md, "{context}/01_active/focus.md"]\n  never_load: [Ma voix/b.md]',
+        'metadata:\n  load: [Ma voix/*.md, "{context}/01_active/focus.md"]\n'
+        "  never_load: [Ma voix/b.md]",
         "metadata:\n  load: [Ma voix/, {context}/01_active/focus.md]\n  never_load: Ma voix/b.md",
-        "context:\n  charge:\n  - ma voix/A  # le ton\n  - {context}/01_active/focus.md\n  ne_pas_charger:\n",
+        "context:\n  charge:\n  - ma voix/A  # le ton\n"
+        "  - {context}/01_active/focus.md\n  ne_pas_charger:\n",
         'context: {charge: ["**/a.md", "{context}/*/focus.md"], ne_pas_charger: []}',
     ],
 )

@@ -130,7 +130,7 @@ def test_the_brief_names_the_first_action_terms_and_files_on_demand(project):
     project.ctx("set", "resume", "Paint is bought.\n\n## Première action\n\n- Poncer le mur est")
     project.ctx("add", "term", "Fresnel lens: the glass that gathers the light")
     brief = project.hook(START).parts[0]
-    assert "First action: Poncer le mur est" in brief
+    assert "asks otherwise: Poncer le mur est" in brief
     assert "Glossary terms: Fresnel lens" in brief
     assert "04_notes/" in brief
     assert "gathers the light" not in brief

@@ -1,7 +1,9 @@
 """A real project on disk, driven as a user and Claude Code drive it."""
 
+import functools
 import json
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -16,6 +18,7 @@ from ctxlib.vault.vault import Vault
 
 CHECKOUT = Path(__file__).parents[2]
 SAMPLES = CHECKOUT / "tests" / "samples"
+SHELL = shutil.which(os.environ.get("CTX_TEST_SHELL", "sh"))
 
 
 class Result(NamedTuple):
@@ -134,24 +137,18 @@ class Project:
     def transcript(self, session="s1"):
         return self.root.parent / f"{session}.jsonl"
 
-    def hook(self, sample, session="s1", *, env=None, stdin=None, **fields):
+    def hook(self, sample, session="s1", **options):
         """Run an event's registered commands side by side through the shell, as the client does."""
+        return self.armed(sample, session, **options)()
+
+    def armed(self, sample, session="s1", *, env=None, stdin=None, **fields):
+        """`hook`, ready to be called, so that a benchmark times nothing else."""
         payload = self.payload(sample, session, **fields)
-        env = {
-            **os.environ,
-            "CLAUDE_PROJECT_DIR": str(self.root),
-            "CLAUDE_CODE_SESSION_ID": session,
-            **(env or {}),
-        }
-        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        running = []
-        for command in self.commands(payload):
-            process = subprocess.Popen(["sh", "-c", command], cwd=self.root, env=env, **pipes)
-            running.append(process)
-            _feed(process, json.dumps(payload) if stdin is None else stdin)
-        outputs = [process.communicate(timeout=120) for process in running]
-        assert [process.returncode for process in running] == [0] * len(running), outputs
-        return Answer([out.decode() for out, _ in outputs if out.strip()])
+        own = {"CLAUDE_PROJECT_DIR": str(self.root), "CLAUDE_CODE_SESSION_ID": session}
+        options = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        options |= {"cwd": self.root, "env": {**os.environ, **own, **(env or {})}}
+        text = json.dumps(payload) if stdin is None else stdin
+        return functools.partial(_run_together, self.commands(payload), text, options)
 
     def commands(self, payload):
         found = {}
@@ -164,6 +161,16 @@ class Project:
                         if command.startswith(hook.get("if", "")[len("Bash(") : -len("*)")]):
                             found[hook["command"]] = None
         return list(found)
+
+
+def _run_together(commands, text, options):
+    running = []
+    for command in commands:
+        running.append(subprocess.Popen([SHELL, "-c", command], **options))
+        _feed(running[-1], text)
+    outputs = [process.communicate() for process in running]
+    assert [process.returncode for process in running] == [0] * len(running), outputs
+    return Answer([out.decode() for out, _ in outputs if out.strip()])
 
 
 def _feed(process, text):

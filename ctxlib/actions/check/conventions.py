@@ -9,7 +9,7 @@ from typing import Literal
 
 from ctxlib.catalog.catalog import Catalog, Link
 from ctxlib.knowledge import review
-from ctxlib.knowledge.evidence import citing, edges, tree
+from ctxlib.knowledge.evidence import citing, tree
 from ctxlib.knowledge.sources import transcription
 from ctxlib.vault import schemas
 from ctxlib.vault.contexts import Context
@@ -70,12 +70,12 @@ def _directions(catalog: Catalog, links: list[Link]) -> Iterator[Problem]:
 
 
 def _cycles(catalog: Catalog, links: list[Link]) -> Iterator[Problem]:
-    following = {edges.key(each.source): each for each in links if each.field == "superseded_by"}
+    following = {each.source.place: each for each in links if each.field == "superseded_by"}
     for start, link in following.items():
         chain = [link]
-        while (step := following.get(edges.key(chain[-1].target))) and step not in chain:
+        while (step := following.get(chain[-1].target.place)) and step not in chain:
             chain.append(step)
-        if edges.key(chain[-1].target) == start:
+        if chain[-1].target.place == start:
             names = " → ".join([link.source.id, *(each.target.id for each in chain)])
             yield _cycle(link.source, link.line, names)
     for item in catalog.where("status = 'superseded'"):

@@ -20,7 +20,7 @@ def render(problems: list[Problem], fixed: list[str], *, whole: bool = False) ->
 
 
 def _shortened(lines: list[str], severity: str, what: str, whole: bool) -> Iterator[str]:
-    shown = len(lines) if whole else _SHOWN[severity]
+    shown = len(lines) if whole or len(lines) <= _SHOWN[severity] + 1 else _SHOWN[severity]
     yield from lines[:shown]
     if len(lines) > shown:
         yield f"… and {len(lines) - shown} more {what}; --all lists them"

@@ -67,7 +67,7 @@ def _receipts(plan: Plan) -> Json:
 
 
 def _add_status_line(plan: Plan, local: Settings) -> None:
-    if client.setting(str(plan.root), "statusLine") in (None, _STATUS_LINE):
+    if client.settings(str(plan.root)).get("statusLine") in (None, _STATUS_LINE):
         local.set_key("statusLine", _STATUS_LINE)
     else:
         plan.notes.append("Your status line is kept. It can call `.claude/bin/ctx statusline`.")

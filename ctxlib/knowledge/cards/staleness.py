@@ -27,7 +27,8 @@ _RELATIVE = re.compile(
     r"|aujourd['’]hui|(?:avant-)?hier|(?:après-)?demain|ce (?:matin|soir|mois-ci)|cette semaine"
     r"|(?:semaine|mois|année|an) (?:prochaine?|derni[eè]re?|passée?)"
     r"|(?:il y a|dans) (?:\d+|une?|deux|trois) (?:jour|semaine|moi)s?"
-    rf"|(?<!every )(?<!each )(?<!chaque )(?:{_DAYS})(?!,? \d|,? \w+ \d\d?\b| \(\d))\b",
+    rf"|(?<!every )(?<!each )(?<!chaque )(?:{_DAYS})"
+    r"(?!,? \d|,? \w+ \d\d?\b| \(\d| of | du mois))\b",
     re.IGNORECASE,
 )
 

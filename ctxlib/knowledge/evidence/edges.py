@@ -56,13 +56,9 @@ def unreasoned(context: Context, day: str) -> list[Entry]:
     return [each for each in standing if each.date == day and not _is_reasoned(each)]
 
 
-def key(item: Item) -> tuple[str, int, str]:
-    """What tells an item from every other, even from one that has its id."""
-    return item.path, item.line, item.id
-
-
 def _is_reasoned(decision: Entry) -> bool:
-    cites = ids.find(decision.text) or "[[" in decision.text
+    cited = {ref.kind for ref in ids.find(decision.text)}
+    cites = cited & ids.FILE_PREFIXES.keys() or "[[" in decision.text
     return bool(cites or decision.fields.get("why") or decision.fields.get("refs"))
 
 
@@ -75,4 +71,4 @@ def _story(catalog: Catalog, context_name: str) -> list[Item]:
 
 
 def _distinct(items: Iterable[Item]) -> list[Item]:
-    return list({key(item): item for item in items}.values())
+    return list({item.place: item for item in items}.values())

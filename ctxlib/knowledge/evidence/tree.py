@@ -61,7 +61,7 @@ def why(
     """
     step = edges.supports if reverse else edges.rests_on
     root = _node(catalog, item, None, elided=False)
-    seen = {edges.key(item)}
+    seen = {item.place}
     pending = deque([(root, 1)])
     while pending:
         node, level = pending.popleft()
@@ -69,12 +69,12 @@ def why(
             if seen_from and each.context != item.context and not may_cite(seen_from, each.context):
                 node.children.append(Node(each._replace(title="", meta={}), None, "", True, []))
                 continue
-            opens = edges.key(each) not in seen and level < min(depth, MAX_DEPTH)
+            opens = each.place not in seen and level < min(depth, MAX_DEPTH)
             citation = None if reverse else citation_of(catalog, node.item, each)
             elided = not opens and bool(step(catalog, each))
             node.children.append(_node(catalog, each, citation, elided=elided))
             if opens:
-                seen.add(edges.key(each))
+                seen.add(each.place)
                 pending.append((node.children[-1], level + 1))
     return root
 

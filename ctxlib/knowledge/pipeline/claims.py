@@ -54,6 +54,17 @@ def listing(context: Context) -> list[Claim]:
     return claims
 
 
+def reword(catalog: Catalog, context: Context, number: int, title: str, body: str | None) -> Claim:
+    with context.vault.writing():
+        claims = {claim.number: claim for claim in proposals.read(context)}
+        if number not in claims:
+            raise _unknown(number)
+        draft = claims[number].draft._replace(title=title, body=body or claims[number].draft.body)
+        claims[number] = claims[number]._replace(draft=notes.check(catalog, context, draft).draft)
+        proposals.write(context, list(claims.values()))
+    return claims[number]
+
+
 def decide(catalog: Catalog, context: Context, choice: str) -> Outcome:
     """Verdicts are saved before any note is written, so a second run finishes a broken one."""
     with context.vault.writing():
@@ -80,7 +91,7 @@ def choose(choice: str, numbers: list[int]) -> set[int]:
     if not match or not (simple or (match["but"] and named)):
         raise CtxError(f'cannot read \'{choice}\'. Say all, none, "1,4-6" or "all but 3".')
     if unknown := named - set(numbers):
-        raise CtxError(f"no claim {min(unknown)} was listed. `ctx claims list` shows the numbers.")
+        raise _unknown(min(unknown))
     return set(numbers) - named if match["all"] or match["but"] else named
 
 
@@ -99,6 +110,10 @@ def _carry_out(catalog: Catalog, context: Context, claims: list[Claim]) -> Outco
             stages.advance(catalog, context, task)
     proposals.write(context, undecided)
     return outcome
+
+
+def _unknown(number: int) -> CtxError:
+    return CtxError(f"no claim {number} was listed. `ctx claims list` shows the numbers.")
 
 
 def _identity(draft: notes.Draft) -> tuple[str, str]:

@@ -6,8 +6,8 @@ import os
 import time
 
 from ctxlib.errors import CtxError
-from ctxlib.files import bundle, processes
-from ctxlib.session import log, state, transcript
+from ctxlib.files import bundle
+from ctxlib.session import client, log, state, transcript
 from ctxlib.session.checkpoint import saved
 from ctxlib.session.state import Session
 from ctxlib.vault.contexts import Context
@@ -22,7 +22,7 @@ def unsaved(context: Context, session: Session) -> str:
     for other in state.sessions(session.layout)[:SESSIONS_SEARCHED]:
         try:
             path, kept = _unsettled_transcript(other, context), _fresh_save(other, context)
-            if other.id == session.id or not (path or kept) or not _has_ended(other):
+            if other.id == session.id or not (path or kept) or client.is_running(other):
                 continue
             if len(notes) < SESSIONS_TOLD and (note := _note(other, context, path, kept)):
                 notes.append(note)
@@ -59,15 +59,6 @@ def _unsettled_transcript(other: Session, context: Context) -> str:
         return ""
     path: str = other.get("transcript", "")
     return path if transcript.size(path) > other.get("settled", {}).get("offset", 0) else ""
-
-
-def _has_ended(other: Session) -> bool:
-    """A client runs one session at a time, so `/clear` ends one and leaves its process alive."""
-    client = str(other.get("client") or "")
-    if not client.isdecimal() or client == os.environ.get("CLAUDE_PID"):
-        return True
-    running = state.Facts(other.layout, f".clients/{client}").get("session", other.id)
-    return running != other.id or not processes.is_alive(int(client))
 
 
 def _note(other: Session, context: Context, path: str, kept: saved.Saved | None) -> str:

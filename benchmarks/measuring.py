@@ -1,0 +1,63 @@
+"""What the benchmarks share: a scratch install, transcripts, and timing against the baseline."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from tests.support import scenarios
+from tests.support.project import SAMPLES, Project
+from tests.support.transcripts import Transcript
+
+AS_THE_CLIENT = 3  # gives the 12 KB a tool call that it writes in the end-to-end tests
+
+
+def installed(folder):
+    for name in [name for name in os.environ if name.startswith("CLAUDE")]:
+        del os.environ[name]
+    os.environ["CTX_HOME"] = f"{folder}/home"
+    project = Project(Path(folder, "project"))
+    project.git("init", "-q")
+    project.ctx("install", ".")
+    return project
+
+
+def seconds(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def baseline():
+    command = [sys.executable, "-I", "-S", "-c", "import json"]
+    return statistics.median(seconds(lambda: subprocess.run(command)) for _ in range(3))
+
+
+def hook_ratio(project, sample, prepare, runs):
+    """`prepare(run)` sets a run up and gives payload fields. The first run only warms caches."""
+    ratios = []
+    for run in range(runs + 1):
+        fire = project.armed(sample, **prepare(run))
+        base = baseline()
+        ratios.append(seconds(fire) / base)
+    return statistics.median(ratios[1:])
+
+
+def dialogue(project, size, bookkeeping=AS_THE_CLIENT):
+    """The scenarios again and again. Each step has that many sets of the client's own rows."""
+    rows = (SAMPLES / "transcript.jsonl").read_bytes().splitlines(keepends=True)
+    kinds = ("api-request", "call-started", "last-prompt", "api-request-blob", "attachment")
+    own_rows = b"".join(next(r for r in rows if json.loads(r)["type"] == k) for k in kinds)
+    scratch = Transcript(project.transcript("scratch"))
+    scratch.path.write_bytes(b"")
+    for seed in range(1000):
+        name = scenarios.NAMES[seed % len(scenarios.NAMES)]
+        for step in (step for cycle in scenarios.load(name, seed).cycles for step in cycle):
+            scenarios.play([step], scratch, project.root)
+            scratch.raw(own_rows * bookkeeping)
+            if scratch.path.stat().st_size >= size:
+                return scratch.path.read_bytes()
+    raise ValueError(f"the scenarios cannot fill {size} bytes")
