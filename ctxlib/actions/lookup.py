@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 SNIPPET_CHARS = 160
 PASSAGE_CHARS = 400
 NEIGHBOURS = 3
+_LABELLED_LINK = r"\[\[[^\[\]|]*\|([^\[\]]*)\]\]"
 
 KINDS = (*items.KINDS, log_shelves.KIND)
 _GROUPS = {"entries": tuple(ids.ENTRY_PREFIXES), "logs": (log_shelves.KIND,), "all": KINDS}
@@ -125,8 +127,15 @@ def headline(fields: dict[str, Any], *more: str) -> str:
     return f"{fields['id']}{title} ({', '.join(filter(None, facts))})"
 
 
+def without_paths(text: str) -> str:
+    """A link labelled with an id becomes that id, which opens it for a tenth of the tokens."""
+    if "|" not in text:
+        return text
+    return re.sub(_LABELLED_LINK, lambda link: link[1] if ids.parse(link[1]) else link[0], text)
+
+
 def render(answer: dict[str, Any]) -> str:
-    nothing = "Nothing found. Try other words, `--all` for every context, or `--in sessions`."
+    nothing = "Nothing found. Try other words, the notes' own language, or `--in sessions`."
     return "\n".join(map(_render_result, answer["results"])) or nothing
 
 
@@ -161,9 +170,10 @@ def _quoted(hit: Hit, query: str) -> dict[str, Any]:
     if item.is_entry or text.lstrip().startswith(f"# {item.title}"):
         start = max(start, (text + "\n").index("\n", len(text) - len(text.lstrip())))
     long = len(text) > passages.MAX_CHARS or item.kind == log_shelves.KIND
-    at, snippet = passages.excerpt(text[start:end], query, PASSAGE_CHARS if long else SNIPPET_CHARS)
     if not long:
-        return {"snippet": snippet, "at": ""}
+        own = without_paths(text[start:end].partition("\n## Related\n")[0])
+        return {"snippet": passages.excerpt(own, query, SNIPPET_CHARS)[1], "at": ""}
+    at, snippet = passages.excerpt(text[start:end], query, PASSAGE_CHARS)
     line = item.text_line + text.count("\n", 0, start + at)
     place = filter(None, [passages.heading_above(text, start + at), f"line {line}"])
     return {"snippet": snippet, "at": ", ".join(place), "line": line}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,13 +12,11 @@ from ctxlib.errors import CtxError, suggestion
 from ctxlib.files import frontmatter, markdown, size
 from ctxlib.knowledge.cards import staleness
 from ctxlib.session import log_shelves
-from ctxlib.vault import ids
 from ctxlib.vault.contexts import Context
 from ctxlib.vault.items import Item
 
 BUDGET = 6000  # tokens; Claude Code cuts a command's output not far above
 _IN_HEADLINE = ("id", "title", "status", "description", "name")
-_LABELLED_LINK = re.compile(r"\[\[[^\[\]|]*\|([^\[\]]*)\]\]")
 
 
 def show(
@@ -90,8 +87,22 @@ def _opened(catalog: Catalog, item: Item, context_name: str, section: str | None
         **lookup.summary(item, context_name),
         "fields": {} if item.is_entry else item.meta,
         "text": item.text.strip("\n") if section is None else _section(item, section),
+        "source": _source(catalog, item),
+        "cited_by": _cited_by(catalog, item, context_name),
         "cautions": _cautions(catalog, item, context_name),
     }
+
+
+def _source(catalog: Catalog, item: Item) -> str:
+    titles = (link.target.title for link in catalog.links_from(item) if link.field == "source")
+    return next(titles, "")
+
+
+def _cited_by(catalog: Catalog, item: Item, context_name: str) -> list[str]:
+    seen = search.in_sight(catalog.vault, context_name, False)
+    citing = (link.source for link in catalog.links_to(item) if link.source.kind != "journal")
+    live = (each for each in citing if each.context in seen and each.status != "dropped")
+    return list(dict.fromkeys(each.name_in(context_name) for each in live))
 
 
 def _section(item: Item, title: str) -> str:
@@ -129,16 +140,13 @@ def _some(titles: list[str]) -> str:
     return ", ".join(shown) or "none"
 
 
-def _without_paths(text: str) -> str:
-    """A link labelled with an id becomes that id, which opens it for a tenth of the tokens."""
-    return _LABELLED_LINK.sub(lambda link: link[1] if ids.parse(link[1]) else link[0], text)
-
-
 def _render_item(opened: dict[str, Any]) -> str:
     fields = [
-        f"{key}: {markdown.one_line(_without_paths(text))}"
+        f"{key}: {markdown.one_line(lookup.without_paths(text))}"
         for key, value in opened["fields"].items()
         if key not in _IN_HEADLINE and (text := frontmatter.as_text(value))
     ]
+    fields += [f"source title: {opened['source']}"] if opened["source"] else []
+    fields += [f"cited by: {_some(opened['cited_by'])}"] if opened["cited_by"] else []
     head = "\n".join([f"== {lookup.headline(opened)}", f"path: {opened['path']}", *fields])
     return "\n\n".join(filter(None, [head, opened["text"], "\n".join(opened["cautions"])]))

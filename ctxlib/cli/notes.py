@@ -137,7 +137,9 @@ def output_update(call: Call, output_id: str, body: str | None, refs: list[str])
 def relate_command(call: Call, one: str, other: str, why: str, library: bool) -> None:
     """Link two notes, with the reason."""
     with Catalog.open(call.vault) as catalog:
-        _report(call, relations.relate(catalog, _shelf(call, library), one, other, why))
+        filed = relations.relate(catalog, _shelf(call, library), one, other, why)
+    said = f"{one} and {other} are related, in {call.vault.relative(filed.path)}"
+    call.created(filed.id, filed.path, said, new=filed.new)
 
 
 def _shelf(call: Call, library: bool) -> Context:

@@ -50,6 +50,11 @@ def supersede(context: Context, old: str, new: str, why: str | None = None) -> C
         item, successor = catalog.get(old, context.name), catalog.get(new, context.name)
         _refuse_cycle(catalog, item, successor)
         pointer = reference(successor, item.context)
+        if item.field("superseded_by") not in ("", pointer):
+            raise CtxError(
+                f"{item.id} is already superseded by {item.field('superseded_by')}, and has one "
+                f"successor. To change it, run `ctx update {item.id} --status active` first."
+            )
         changes = {"superseded_by": pointer, **({"resolution": why} if why else {})}
         status = {} if item.is_entry else {"status": "superseded"}
         return _apply(context, item, {**status, **changes})._replace(status="superseded")

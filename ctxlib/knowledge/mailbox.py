@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ctxlib.errors import CtxError
-from ctxlib.files import editing, frontmatter, masking
+from ctxlib.files import decoding, editing, frontmatter, masking
 from ctxlib.knowledge import journal, living
 from ctxlib.vault import templates
 from ctxlib.vault.contexts import FILES, Context
@@ -47,7 +47,8 @@ def has_mail(context: Context) -> bool:
     if os.path.isdir(waiting := f"{folder}/{_WAITING}") and os.listdir(waiting):
         return True
     try:
-        return os.path.exists(f"{folder}/{FILES['offline']}") and bool(uncollected(context))
+        untouched = templates.is_untouched(decoding.read(f"{folder}/{FILES['offline']}"))
+        return not untouched and bool(uncollected(context))
     except CtxError:
         return False
 

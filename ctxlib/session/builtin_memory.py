@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from ctxlib.files import git
 from ctxlib.session import client
 from ctxlib.vault.vault import Vault
 
@@ -14,6 +13,8 @@ _MAX_LINES, _MAX_CHARS = 200, 25_000  # of MEMORY.md, that the client loads
 
 def folder(vault: Vault) -> Path:
     """Where the client keeps this project's cards unless it was pointed at ours."""
+    from ctxlib.files import git  # `subprocess` is slow to import, and a start does not need it
+
     chosen = _chosen(vault)
     if chosen and chosen != vault.place("memory"):
         return chosen

@@ -58,7 +58,8 @@ def is_running(session: Session) -> bool | None:
     pid = str(session.get("client") or "")
     if not pid.isdecimal():
         return None
-    return _facts(session.layout, pid).get("session") == session.id and processes.is_alive(int(pid))
+    current = _facts(session.layout, pid).get("session", session.id)
+    return current == session.id and processes.is_alive(int(pid))
 
 
 def _facts(layout: Layout, pid: str) -> Facts:

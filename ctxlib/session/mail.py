@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ctxlib.knowledge import mailbox
-from ctxlib.session import filing, state
+from ctxlib.session import state
 from ctxlib.session.hook import Hook
 from ctxlib.session.state import Session
 from ctxlib.vault.contexts import Context
@@ -12,7 +12,9 @@ _REMEMBERED = 500
 
 
 def collect(hook: Hook) -> None:
-    if not hook.vault.minimal:
+    if not hook.vault.minimal and mailbox.has_mail(hook.context):
+        from ctxlib.session import filing
+
         mailbox.collect(hook.context, filing.from_mail)
 
 

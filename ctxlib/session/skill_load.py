@@ -23,15 +23,16 @@ def of(context: Context, skill: Skill, capacity: int = 10) -> Delivery:
     loaded = loadlist.load(context, skill.load, vault.home, skill.never_load)
     invalid = schemas.violations("skill", skill.declared, vault.place("cache"))
     faults = [*map(str, invalid), *loaded.faults]
+    never = [each.replace("{context}", vault.relative(context.folder)) for each in skill.never_load]
     room = vault.config["skill_chars"]
     while True:
         pieces, left_out = loadlist.fit(loaded.pieces, room)
         remarks = {
             "Loaded for this skill, so do not read them again": [each.label for each in pieces],
-            "Still blank": loaded.blank,
+            "Still blank, which is no fault": loaded.blank,
             "Not loaded; go on without, and tell the user": faults,
             "Over the budget; read them if you need them": left_out,
-            "Do not read or draw on these here, even if you saw them before": skill.never_load,
+            "Do not read or draw on these here, even if you saw them before": never,
         }
         head = "\n".join(f"{say}: {loadlist.named(what)}" for say, what in remarks.items() if what)
         sent = parts.split(f"skill {skill.name}", "\n\n".join([head, *map(str, pieces)]))

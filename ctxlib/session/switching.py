@@ -5,7 +5,7 @@ from __future__ import annotations
 from ctxlib.errors import CtxError
 from ctxlib.files import bundle
 from ctxlib.session import active, mail, opening
-from ctxlib.session.checkpoint import handover, last
+from ctxlib.session.checkpoint import handover
 from ctxlib.session.hook import Hook
 from ctxlib.session.state import Session
 from ctxlib.vault import manifest
@@ -21,6 +21,8 @@ def switch(context: Context, session: Session | None) -> None:
         )
     old = session.get("context", "") if session else ""
     if session and old not in ("", context.name) and session.get("prompted"):
+        from ctxlib.session.checkpoint import last
+
         hook = Hook("switch", context.vault.layout.root)
         hook.payload = {"session_id": session.id, "transcript_path": session.get("transcript", "")}
         hook.attempt(last.snapshot, lambda _: last.switched(hook, context.name))

@@ -146,7 +146,9 @@ def _file(path: str, text: str, shelf: Shelf, modified: str) -> Item:
     stem = path.rpartition("/")[2][: -len(".md")]
     tags = _tags(meta, body)
     item_id, kind = _identity(stem, meta, tags, shelf)
-    dated = " ".join([*(_field(meta, key) for key in ("updated", "created", "date")), stem])
+    # A mail is as old as the day it was sent, not the day it was filed.
+    keys = ("date", "created") if kind == "source" else ("updated", "created", "date")
+    dated = " ".join([*(_field(meta, key) for key in keys), stem])
     superseded = "superseded" if _field(meta, "superseded_by") else ""
     return Item(
         id=item_id,

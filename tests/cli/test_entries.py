@@ -65,7 +65,16 @@ def test_supersede_points_the_old_id_at_the_new_and_refuses_a_cycle(project):
     project.ctx("supersede", "DEC-001", "DEC-002")
     assert "Oil paint\n  superseded_by: DEC-002" in project.read(f"{MAIN}/01_active/decisions.md")
     assert "Name a newer item" in project.refusal("supersede", "DEC-002", "DEC-001")
+    project.ctx("add", "decision", "Bare stone")
+    assert "already superseded" in project.refusal("supersede", "DEC-001", "DEC-003")
     assert "no item 'DEC-009'" in project.refusal("supersede", "DEC-002", "DEC-009")
+
+
+def test_show_names_the_source_and_what_cites_an_item(project):
+    project.ctx("source", "add", project.write("a.txt", "Lime breathes."), "--title", "Handbook")
+    project.ctx("note", "add", "Lime breathes", "--body", "It does.", "--source", "SRC-001")
+    project.ctx("add", "contradiction", "The mason disagrees", "--refs", "NOTE-0001")
+    assert "source title: Handbook\ncited by: CON-001\n" in project.ctx("show", "NOTE-0001")
 
 
 def test_supersede_names_what_is_now_up_for_review(project):

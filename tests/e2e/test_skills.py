@@ -46,7 +46,7 @@ def test_every_skill_adds_its_declared_files_and_no_other(project, claude, by_mo
             map(context.vault.relative, declared)
         )
         assert is_new("Done when")
-        assert all(is_new(pattern) for pattern in skill.never_load)
+        assert all(is_new(pattern.replace("{context}", MAIN)) for pattern in skill.never_load)
 
 
 def test_a_users_french_command_gets_28000_characters_and_its_arguments_as_text(project, claude):

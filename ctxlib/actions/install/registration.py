@@ -37,7 +37,7 @@ def hooks(minimal: bool = False, command: str = PROJECT) -> dict[str, list[Json]
 
     start = opening.MINIMAL_PARTS if minimal else opening.START_PARTS
     events = {
-        "SessionStart": [group("session_start", start)],
+        "SessionStart": [group("session_start", start), group("session_upkeep")],
         "UserPromptSubmit": [group("user_prompt_submit")],
         "PostToolUse": [group("post_tool_use")],
         "PreCompact": [group("pre_compact")],

@@ -5,8 +5,8 @@ import shlex
 
 from ctxlib.errors import CtxError
 from ctxlib.files import bundle
-from ctxlib.session import active, client, forks, mail, opening, switching, upkeep, warning
-from ctxlib.session.checkpoint import handover, last
+from ctxlib.session import active, client, mail, opening, switching, upkeep, warning
+from ctxlib.session.checkpoint import handover
 from ctxlib.session.hook import Hook
 from ctxlib.vault import contexts
 
@@ -22,11 +22,11 @@ def handle(hook: Hook) -> None:
     if hook.session.get("fork_of_unknown"):
         hook.for_model.append(bundle.template("brief/fork.md"))
         return
-    hook.attempt(mail.collect, upkeep.at_start)
+    hook.attempt(mail.collect, upkeep.sync_cards, upkeep.sync_golden)
     notes: list[str] = []
     restored: list[str] = []
     if hook.text("source") == "compact":
-        hook.attempt(_new_cycle, lambda _: restored.append(last.restore(hook)))
+        hook.attempt(_new_cycle, lambda _: restored.append(_checkpoint(hook)))
     elif hook.text("source") in ("startup", "clear"):
         hook.attempt(lambda _: notes.append(handover.unsaved(hook.context, hook.session)))
     opened = opening.compose(hook.context, hook.capacity, notes=notes, restored="".join(restored))
@@ -54,6 +54,9 @@ def _choose_context(hook: Hook) -> None:
     if hook.text("source") == "clear":
         origin = client.last_session(hook.layout)
     elif hook.text("source") == "fork":
+        from ctxlib.session import forks
+        from ctxlib.session.checkpoint import last
+
         if origin := forks.parent(hook):
             last.inherit(origin, session)
             session.once("prompted")
@@ -69,6 +72,12 @@ def _choose_context(hook: Hook) -> None:
 def _remember_client(hook: Hook) -> None:
     hook.session.put("transcript", hook.text("transcript_path"))
     client.remember(hook.session)
+
+
+def _checkpoint(hook: Hook) -> str:
+    from ctxlib.session.checkpoint import last
+
+    return last.restore(hook)
 
 
 def _new_cycle(hook: Hook) -> None:

@@ -25,9 +25,9 @@ def _place_fork(hook: Hook) -> None:
 
 def _check_golden(hook: Hook) -> None:
     if hook.layout.settings.get("golden"):
-        from ctxlib.knowledge import golden
+        from ctxlib.session import upkeep
 
-        golden.sync(hook.vault)
+        upkeep.sync_golden(hook)
 
 
 def _rebuild_flagged(hook: Hook) -> None:

@@ -1,0 +1,12 @@
+"""A command of its own, so that a large vault's stat walk does not hold the parts back."""
+
+from __future__ import annotations
+
+from ctxlib.knowledge import indexes
+from ctxlib.session import upkeep
+from ctxlib.session.hook import Hook
+
+
+def handle(hook: Hook) -> None:
+    indexes.rebuild(hook.vault, seconds=upkeep.SECONDS)
+    hook.vault.touched.clear()
