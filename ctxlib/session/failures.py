@@ -33,16 +33,10 @@ def report(root: str, event: str, payload: Mapping[str, object], error: Exceptio
         "cause": getattr(error.__cause__ or error, "strerror", None) or message,
         "traceback": "" if expected else masking.mask("".join(traceback.format_exception(error))),
     }
-    earlier = recent(root)
-    # What PreCompact prints goes to the summariser, so the start that follows tells the user.
-    told = event == "PreCompact" or any(
-        (each["session"], each["cause"]) == (record["session"], record["cause"])
-        and each["event"] != "PreCompact"
-        for each in earlier
-    )
     with suppress(CtxError):
-        atomic.write(log(root), json.dumps([*earlier, record][-KEPT:], indent=1).encode())
-    return [] if told else [_notice(record)]
+        atomic.write(log(root), json.dumps([*recent(root), record][-KEPT:], indent=1).encode())
+    # What PreCompact prints goes to the summariser, so the start that follows tells the user.
+    return [_notice(record)] if event != "PreCompact" and _is_first(root, record) else []
 
 
 def of_last_compaction(root: str, session_id: str) -> list[str]:
@@ -63,6 +57,19 @@ def recent(root: str) -> list[dict[str, Any]]:
 def log(root: str) -> Path:
     key = zlib.crc32(os.fsencode(os.path.realpath(root)))
     return Path(home.folder(), "errors", f"{key:08x}.json")
+
+
+def _is_first(root: str, record: Mapping[str, object]) -> bool:
+    """Hooks that start together fail together, and only one of them creates the mark."""
+    key = zlib.crc32(os.fsencode(f"{root} {record['session']} {record['cause']}"))
+    mark = Path(home.folder(), "spool", f"told-{key:08x}")
+    with suppress(OSError):
+        mark.parent.mkdir(0o700, parents=True, exist_ok=True)
+    try:
+        mark.touch(exist_ok=False)
+    except OSError as error:
+        return not isinstance(error, FileExistsError)
+    return True
 
 
 def _notice(record: Mapping[str, object]) -> str:

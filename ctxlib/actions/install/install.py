@@ -5,9 +5,11 @@ from __future__ import annotations
 from pathlib import Path
 from typing import NamedTuple
 
+from ctxlib.actions import lookup
 from ctxlib.actions.install import config, ignoring, launcher, settings, skills, summary, wiring
 from ctxlib.actions.install.options import Options
 from ctxlib.actions.install.plan import Plan
+from ctxlib.catalog.catalog import Catalog
 from ctxlib.errors import CtxError
 from ctxlib.files import atomic, bundle, git, jsonfile
 from ctxlib.knowledge import contexts, indexes, scaffold
@@ -40,6 +42,8 @@ def install(repo: Path, options: Options) -> Installed:
             _give_own_repository(Path(layout.place("vault")))
         if not layout.settings.get("minimal"):
             _fill_vault(Vault(layout), options, lay_out=not shared)
+        if options.semantic:
+            plan.notes += _embed(Vault(layout))
     return Installed(layout, plan.listing(), summary.of(layout, options, adopted, plan))
 
 
@@ -95,3 +99,13 @@ def _fill_vault(vault: Vault, options: Options, *, lay_out: bool) -> None:
         demo.add(vault)
         active.choose(Context(vault, "demo"), None)
     indexes.rebuild(vault)
+
+
+def _embed(vault: Vault) -> list[str]:
+    """Fetch the model now, so that the first search does not wait for it."""
+    try:
+        with Catalog.open(vault) as catalog:
+            lookup.meaning(vault, insist=True).embed_all(catalog)
+    except CtxError as error:
+        return [f"Search stays lexical for now: {error}"]
+    return []
