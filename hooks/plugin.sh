@@ -1,7 +1,7 @@
 # The plugin's way in, sourced with the arguments SCRIPT [PART COUNT].
 root=$CLAUDE_PROJECT_DIR
 until [ -f "$root/.claude/ctx.json" ]; do
-  case $root in */*) root=${root%/*} ;; *) exit 0 ;; esac
+  case $root in *[/\\]*) root=${root%[/\\]*} ;; *) exit 0 ;; esac
 done
 # A project that has hooks of its own runs those, so that nothing fires twice.
 [ -f "$root/.claude/bin/ctx-hook" ] && exit 0

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from ctxlib.actions import rules
 from ctxlib.actions.install import launcher, registration, settings
 from ctxlib.errors import CtxError
-from ctxlib.files import atomic, decoding
+from ctxlib.files import atomic, bundle, decoding
 from ctxlib.session import client, failures
 from ctxlib.vault.layout import CONFIG, Layout
 from ctxlib.vault.vault import Vault
@@ -77,24 +77,33 @@ def _settings(root: Path) -> Iterator[tuple[str, str]]:
     if client.settings(str(root)).get("disableAllHooks") or os.environ.get("CTX_DISABLE") == "1":
         yield "fault", "hooks are off. Remove disableAllHooks or CTX_DISABLE to turn them on."
     registered = _registered(root)
-    is_plugin = not (root / launcher.FOLDER / "ctx-hook").exists() and not registered
-    if is_plugin and (root / launcher.POINTER).exists():
-        return
-    minimal = bool(Layout(str(root)).settings.get("minimal"))
-    for event, groups in registration.hooks(minimal).items():
-        wanted = {hook["command"] for group in groups for hook in group["hooks"]}
-        if not wanted <= set(registered.get(event, [])):
+    for event, wanted in ({} if _by_plugin(root) else _expected(root)).items():
+        if not set(wanted) <= set(registered.get(event, [])):
             yield "fault", f"the {event} hook is missing or out of date. {_REINSTALL}"
 
 
+def _by_plugin(root: Path) -> bool:
+    has_own = (root / launcher.FOLDER / "ctx-hook").exists() or _registered(root)
+    return (root / launcher.POINTER).exists() and not has_own
+
+
+def _expected(root: Path) -> dict[str, list[str]]:
+    return _commands(registration.hooks(bool(Layout(str(root)).settings.get("minimal"))))
+
+
 def _registered(root: Path) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for name in (settings.SHARED, settings.LOCAL):
-        for event, groups in settings.read(root, name).get("hooks", {}).items():
-            hooks = (hook for group in groups for hook in group.get("hooks", []))
-            commands = [hook["command"] for hook in hooks if registration.is_ours(hook)]
-            found[event] = list(dict.fromkeys([*found.get(event, []), *commands]))
-    return {event: commands for event, commands in found.items() if commands}
+    names = (settings.SHARED, settings.LOCAL)
+    return _commands(*(settings.read(root, name).get("hooks", {}) for name in names))
+
+
+def _commands(*sources: dict[str, list[settings.Json]]) -> dict[str, list[str]]:
+    """Ours, by event, each once: the client runs identical commands once too."""
+    found: dict[str, dict[str, None]] = {}
+    for event, groups in (each for source in sources for each in source.items()):
+        for hook in (hook for group in groups for hook in group.get("hooks", [])):
+            if registration.is_ours(hook):
+                found.setdefault(event, {})[hook["command"]] = None
+    return {event: list(commands) for event, commands in found.items()}
 
 
 def _hooks(root: Path) -> Iterator[tuple[str, str]]:
@@ -105,7 +114,9 @@ def _hooks(root: Path) -> Iterator[tuple[str, str]]:
         shutil.copy(root / CONFIG, copy / CONFIG)
         if (root / ".git").is_file():
             shutil.copy(root / ".git", copy / ".git")
-        for event, commands in _registered(root).items():
+        if _by_plugin(root):
+            shutil.copy(bundle.TEMPLATES / "bin/ctx-hook", copy / launcher.FOLDER)
+        for event, commands in (_expected if _by_plugin(root) else _registered)(root).items():
             answers = [_run(command, event, copy) for command in commands]
             if told := next((each for each in answers if '"systemMessage"' in each), None):
                 yield "fault", f"{event}: {json.loads(told)['systemMessage']}"

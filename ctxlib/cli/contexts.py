@@ -10,7 +10,7 @@ import click
 from ctxlib.actions import status
 from ctxlib.cli.common import Call, command, complete_context, text_source
 from ctxlib.errors import CtxError, suggestion
-from ctxlib.files import size
+from ctxlib.files import markdown, size
 from ctxlib.knowledge import contexts as writing
 from ctxlib.session import active, brief, opening, skill_load, switching
 from ctxlib.vault import contexts, loadlist, skills
@@ -27,7 +27,7 @@ def new_command(call: Call, name: str, mission: str | None, use: bool) -> None:
     """Create a context for a new mission."""
     context = writing.create(call.vault, name, mission or "")
     if use:
-        switching.switch(context, call.session)
+        switching.switch(context, call.session, is_new=True)
     where = call.vault.relative(context.folder)
     state = "It is now the active one." if use else f"Open it with `ctx use {context.name}`."
     call.created(context.name, context.folder, f"Created {context.name} in {where}/. {state}")
@@ -118,8 +118,8 @@ def _skill(call: Call, name: str) -> skills.Skill:
 
 
 def _listed(row: dict[str, Any]) -> str:
-    marks = "".join(f" ({mark})" for mark in ("archived", "mail") if row[mark])
-    return f"{'*' if row['active'] else ' '} {row['name']}{marks}  {row['mission'][:90]}".rstrip()
+    marks = "".join(f" ({mark})" for mark in ("active", "archived", "mail") if row[mark])
+    return f"{row['name']}{marks}  {markdown.one_line(row['mission'], 90)}".rstrip()
 
 
 def _status_lines(report: status.Report) -> Iterator[str]:

@@ -84,7 +84,11 @@ def _split(context: Context, section: str, *texts: str) -> list[str]:
 def _mail(context: Context, opening: Opening) -> list[str]:
     """Oldest first. A message with no room stays unshown, so that no ack covers it."""
     texts, room = list[str](), _MAIL_CHARS
-    waiting = mailbox.waiting(context)
+    try:
+        waiting = mailbox.waiting(context)
+    except CtxError as error:
+        opening.faults.append(str(error))
+        waiting = []
     for message in waiting:
         filed = f"; already filed as {', '.join(message.filed)}" if message.filed else ""
         where = context.vault.relative(message.path)

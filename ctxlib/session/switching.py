@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ctxlib.errors import CtxError
 from ctxlib.files import bundle
+from ctxlib.knowledge import overview
 from ctxlib.session import active, mail, opening
 from ctxlib.session.checkpoint import handover
 from ctxlib.session.hook import Hook
@@ -12,15 +13,19 @@ from ctxlib.vault import manifest
 from ctxlib.vault.contexts import Context
 
 
-def switch(context: Context, session: Session | None) -> None:
-    """The conversation so far is saved under the old context before the session leaves it."""
+def switch(context: Context, session: Session | None, *, is_new: bool = False) -> None:
+    """The conversation so far is saved under the old context before the session leaves it.
+
+    One that had no mission yet belongs to the context that it has just created.
+    """
     if manifest.read(context).archived:
         raise CtxError(
             f"the context '{context.name}' is archived. "
             f"Bring it back with `ctx archive {context.name} --restore`."
         )
     old = session.get("context", "") if session else ""
-    if session and old not in ("", context.name) and session.get("prompted"):
+    adopted = is_new and old and not overview.headline(context._replace(name=old), "mission")
+    if session and old not in ("", context.name) and session.get("prompted") and not adopted:
         from ctxlib.session.checkpoint import last
 
         hook = Hook("switch", context.vault.layout.root)

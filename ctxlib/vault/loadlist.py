@@ -133,9 +133,9 @@ def _anchors(context: Context, name: str, base: Path) -> Iterator[tuple[list[Pat
     if first == "library" and not rest:
         yield [vault.place(key) for key in ("library", "notes", "maps", "sources")], ""
     second, _, deeper = rest.partition("/")
-    if PLACES.get(key := second.removesuffix(".md"), ("",))[0] == first:
+    if (key := second.removesuffix(".md")) in PLACES and PLACES[key][0] == first:
         yield [vault.place(key)], deeper
-    if PLACES.get(first, ("",))[0] == "vault":
+    if first in PLACES and PLACES[first][0] == "vault":
         yield [vault.place(first)], rest
     yield [base], name
     if base != vault.home:

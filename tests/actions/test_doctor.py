@@ -33,6 +33,13 @@ def test_each_hook_is_really_run(project, tmp_path):
     assert [fault for fault in findings(project, "fault") if fault.startswith("hooks: ")]
 
 
+def test_with_the_plugin_no_hook_is_missing_and_they_are_still_run(repo):
+    repo.ctx("install", ".", "--plugin")
+    assert findings(repo, "fault") == []
+    repo.write(".claude/bin/runtime", "/gone/python\n/gone\n/gone\n/gone\n")
+    assert [fault for fault in findings(repo, "fault") if fault.startswith("hooks: ")]
+
+
 def test_bad_schemas_budgets_and_a_monolithic_claude_md_are_named(project):
     project.configure(recall="yes")
     project.write(f"{MAIN}/01_active/current_state.md", "line\n" * 2000)

@@ -18,7 +18,7 @@ def test_a_new_context_is_active_and_isolated(project):
     assert project.json("add", "todo", "In pm016")["id"] == "T-001"
     assert "In main" not in project.ctx("load")
     assert "In main" in project.ctx("load", "--context", "main")
-    assert "* pm016  Open on Saturdays" in project.ctx("list")
+    assert "pm016 (active)  Open on Saturdays" in project.ctx("list")
 
 
 @pytest.mark.parametrize("name", ["../out", "a/b", "..", ".hidden", "library", "nul", "a b", ""])

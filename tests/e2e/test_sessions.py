@@ -90,6 +90,7 @@ def test_a_start_in_a_subfolder_has_memory_and_permissions(project, claude):
         ],
     )
     assert run.turns[0].text.count("Repaint the lighthouse") == 1
+    assert f"from the project root, {project.root}" in run.turns[0].text
     assert denials(run) == []
     assert "Prix\xa0: {500} $" in project.read(f"{MAIN}/01_active/todo.md")
     assert [path.name for path in below.iterdir()] == ["a.py"]
@@ -166,7 +167,8 @@ def test_the_card_index_arrives_once_when_the_builtin_memory_points_at_ours(repo
         repo.write(f"vault/memory/c{n:03}.md", f"---\ndescription: Fact number {n:03}\n---\nx")
     repo.ctx("check", "--fix")
     sent = claude(repo.root, ["hello"]).turns[0].text
-    assert {sent.count(f"\n- [C{n:03}](c{n:03}.md)") for n in range(205)} == {1}
+    listed = "\n".join(line for line in sent.split("\n") if "WARNING" not in line)
+    assert {listed.count(f"Fact number {n:03}") for n in range(205)} == {1}
 
 
 def test_a_prompt_goes_through_when_the_runtime_is_gone(project, claude):

@@ -197,7 +197,8 @@ def test_code_supplies_candidates_for_links_pairs_maps_and_outputs(project):
     assert sorted(listed(project, "links", "NOTE-0001", "--older")[0]) == night[1:]
 
     project.ctx("map", "add", "Nights", "--body", "A trade.", "--notes", "NOTE-0001")
-    project.ctx("output", "add", "Post", "--body", "Text.", "--refs", ",".join(night))
+    project.ctx("add", "decision", "Go", "--refs", "NOTE-0002,NOTE-0003")
+    project.ctx("output", "add", "Post", "--body", "Text.", "--refs", "NOTE-0001,DEC-001")
     assert listed(project, "clusters") == []
     assert listed(project, "unused") == [["NOTE-0004"]]
     assert (project.root / MAIN / "07_outputs/OUT-001-post.md").exists()

@@ -8,6 +8,7 @@ from ctxlib.session import parts
 from ctxlib.vault import dates
 from tests.support import missions
 from tests.support.missions import MAIN
+from tests.support.transcripts import Transcript
 
 START = "SessionStart.startup"
 
@@ -78,7 +79,7 @@ def test_a_core_larger_than_all_the_parts_is_cut_and_named(project):
 def crowd(project, max_lines):
     old = "".join(f"- DEC-{n:03} (2026-01-{n:02}) choice {n:02}\n" for n in range(1, 21))
     project.write(f"{MAIN}/01_active/decisions.md", old + "  superseded_by: DEC-019\n")
-    project.write(f"{MAIN}/01_active/todo.md", "- [x] finished\n  why: x\n- [ ] waiting\n")
+    project.write(f"{MAIN}/01_active/todo.md", "- [x] scrubbed\n  why: x\n- [ ] waiting\n")
     project.write(f"{MAIN}/00_mission/risks.md", "a risk\n")
     project.write(f"{MAIN}/01_active/contradictions.md", "a contradiction\n")
     missions.set_manifest(project, limits={"max_lines": max_lines})
@@ -88,7 +89,7 @@ def crowd(project, max_lines):
 @pytest.mark.parametrize(
     ("max_lines", "kept", "gone", "named"),
     [
-        (22, ["choice 01", "waiting"], ["finished", "choice 20"], "1 closed entries of"),
+        (22, ["choice 01", "waiting"], ["scrubbed", "choice 20"], "1 closed entries of"),
         (12, ["choice 11", "a contradiction"], ["choice 10"], "the 10 oldest decisions of"),
         (5, ["choice 19", "a risk"], ["a contradiction"], f"{MAIN}/01_active/contradictions.md"),
     ],
@@ -244,6 +245,18 @@ def test_two_sessions_keep_their_contexts_through_compaction_and_clear(project):
         assert "harbour" not in sent
         assert "Task of B" not in sent
     assert "harbour" in project.hook(START, "c").model
+
+
+@pytest.mark.parametrize("had_a_mission", [False, True])
+def test_a_conversation_follows_the_first_mission_that_it_creates(project, had_a_mission):
+    if had_a_mission:
+        project.ctx("set", "mission", "Dredge the harbour")
+    project.hook(START)
+    project.hook("UserPromptSubmit", prompt="Never touch the lantern.")
+    Transcript(project.transcript()).user("Never touch the lantern.")
+    project.ctx("new", "alpha", session="s1")
+    project.hook("PreCompact.auto")
+    assert ("the lantern" in project.hook("SessionStart.compact").model) != had_a_mission
 
 
 def test_a_fork_of_unknown_origin_waits_for_its_transcript(project):

@@ -63,15 +63,14 @@ def _plan(root: Path, layout: Layout, options: Options) -> Plan:
         plan.write(CONFIG, jsonfile.restyle(layout.settings, plan.read(CONFIG)))
     wanted = list(skills.MINIMAL) if layout.settings.get("minimal") else vault_skills.ours()
     copied = skills.copy(plan, [] if options.plugin else wanted)
-    if options.demo and not plan.read(demo := f"{vault_skills.FOLDER}/{DEMO_SKILL}/SKILL.md"):
-        plan.write(demo, bundle.template(f"skill/{DEMO_SKILL}.md"))
+    example = _example_skill(plan, options)
     launcher.write(plan, plugin=options.plugin)
     from_plugin = [vault_skills.PLUGIN_PREFIX + name for name in wanted]
     wiring.connect(plan, layout, from_plugin if options.plugin else copied, options)
     of_this_machine = [settings.LOCAL, launcher.POINTER, launcher.RECEIPT]
     if local:
         scripts = (f"{launcher.FOLDER}/{name}" for name in (*launcher.SCRIPTS, ".gitattributes"))
-        folders = (f"{vault_skills.FOLDER}/{name}" for name in [*copied, DEMO_SKILL])
+        folders = (f"{vault_skills.FOLDER}/{name}" for name in [*copied, *example])
         ours = [CONFIG, *of_this_machine, *scripts, *folders]
         ours += [settings.MCP] * ('"ctx"' in plan.read(settings.MCP) or options.mcp)
         ignoring.exclude(plan, [*(root / name for name in ours), *hidden_places(layout)])
@@ -79,6 +78,16 @@ def _plan(root: Path, layout: Layout, options: Options) -> Plan:
         ignoring.share(plan, of_this_machine)
         ignoring.exclude(plan, hidden_places(layout))
     return plan
+
+
+def _example_skill(plan: Plan, options: Options) -> list[str]:
+    """The demo's skill stands for one of the user's: it is never upgraded or removed."""
+    path = f"{vault_skills.FOLDER}/{DEMO_SKILL}/SKILL.md"
+    text = bundle.template(f"skill/{DEMO_SKILL}.md")
+    if options.demo and not plan.read(path):
+        plan.write(path, text)
+        return [DEMO_SKILL]
+    return [DEMO_SKILL] if plan.read(path) == text else []
 
 
 def _give_own_repository(home: Path) -> None:

@@ -12,7 +12,7 @@ from ctxlib.vault.layout import Layout, is_within
 # The client may start in a subfolder, so each command walks up to the project.
 _FIND_ROOT = (
     'root=${CLAUDE_PROJECT_DIR:-$PWD}; until [ -f "$root/.claude/bin/NAME" ]; do '
-    "case $root in */*) root=${root%/*};; *) exit 0;; esac; done; "
+    r"case $root in *[/\\]*) root=${root%[/\\]*};; *) exit 0;; esac; done; "
 )
 # The subshell keeps any failure from becoming exit 2, which would block the user's prompt.
 PROJECT = (

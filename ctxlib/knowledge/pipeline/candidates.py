@@ -81,7 +81,10 @@ def _notes(catalog: Catalog, context: str) -> list[Item]:
 def _uncited(catalog: Catalog, context: str, kind: str) -> list[Item]:
     """In Obsidian a note often joins a map by linking up to it, which counts too."""
     every = catalog.links()
-    cited = {link.target.path for link in every if link.source.kind == kind}
+    direct = {link.target.place for link in every if link.source.kind == kind}
+    # An output that cites a decision uses the notes behind it.
+    through = (link for link in every if link.source.is_entry and link.source.place in direct)
+    cited = {path for path, *_ in direct} | {link.target.path for link in through}
     cited |= {link.source.path for link in every if link.target.kind == kind == "map"}
     return [note for note in _notes(catalog, context) if note.path not in cited]
 

@@ -23,7 +23,7 @@ def handle(hook: Hook) -> None:
         hook.for_model.append(bundle.template("brief/fork.md"))
         return
     hook.attempt(mail.collect, upkeep.sync_cards, upkeep.sync_golden)
-    notes: list[str] = []
+    notes = _from_a_subfolder(hook)
     restored: list[str] = []
     if hook.text("source") == "compact":
         hook.attempt(_new_cycle, lambda _: restored.append(_checkpoint(hook)))
@@ -40,6 +40,11 @@ def _put_ctx_on_path(hook: Hook) -> None:
         folder = f'"$(cygpath -u {folder})"' if os.name == "nt" else folder
         with open(env_file, "a", encoding="utf-8", newline="\n") as file:
             file.write(f'export PATH={folder}:"$PATH"\n')
+
+
+def _from_a_subfolder(hook: Hook) -> list[str]:
+    at_root = os.path.realpath(hook.text("cwd") or hook.root) == hook.layout.root
+    return [] if at_root else [f"The paths that ctx gives are from the project root, {hook.root}"]
 
 
 def _choose_context(hook: Hook) -> None:

@@ -1,5 +1,6 @@
 @echo off
 rem Written by `ctx install`. Runs ctx from cmd or PowerShell.
 setlocal
-set /p CTX_PYTHON=<"%~dp0runtime"
+set "CTX_PYTHON="
+for /f "usebackq delims=" %%p in ("%~dp0runtime") do if not defined CTX_PYTHON set "CTX_PYTHON=%%p"
 "%CTX_PYTHON%" -I -m ctxlib %*
