@@ -6,11 +6,12 @@ import os
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnxruntime  # type: ignore[import-untyped]
+import tokenizers
 from numpy.typing import NDArray
-from tokenizers import Tokenizer, Truncation
 
 from ctxlib.errors import CtxError
 from ctxlib.files import home
@@ -25,9 +26,7 @@ _MAX_TOKENS = 256
 class Encoder:
     def __init__(self, tokenizer: Path, weights: Path) -> None:
         self.fingerprint = zlib.crc32(weights.read_bytes())
-        settings = Tokenizer.from_file(tokenizer)
-        settings.padding, settings.truncation = None, Truncation(_MAX_TOKENS)
-        self._tokenizer = settings.compile()
+        self._tokenizer = _tokenizer(tokenizer)
         options = onnxruntime.SessionOptions()
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         self._model = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
@@ -74,6 +73,18 @@ def load(name: str, root: Path, insist: bool) -> Encoder:
             f"the model in {folder} cannot be loaded: {error}. Replace it, or delete that folder "
             "and run `ctx index`."
         ) from error
+
+
+def _tokenizer(path: Path) -> Any:
+    library: Any = tokenizers
+    loaded = library.Tokenizer.from_file(str(path))
+    if hasattr(loaded, "compile"):
+        loaded.padding, loaded.truncation = None, library.Truncation(_MAX_TOKENS)
+        return loaded.compile()
+    # Python 3.10 gets a release from before 1.0, which has another interface.
+    loaded.no_padding()
+    loaded.enable_truncation(_MAX_TOKENS)
+    return loaded
 
 
 def _weights(folder: Path) -> Path | None:
