@@ -44,7 +44,7 @@ def maps(context: Context, everywhere: bool = False) -> list[dict[str, Any]]:
         return [
             {
                 **lookup.summary(item, context.name),
-                "notes": len({link.target.place for link in catalog.links_from(item)}),
+                "notes": _size_of(catalog, item),
                 "sections": [each.title for each in markdown.headings(item.text) if each.level > 1],
             }
             for name in seen
@@ -69,6 +69,12 @@ def render_maps(found: list[dict[str, Any]]) -> str:
         for each in found
     )
     return "\n".join(lines) or "No maps yet. `ctx map add` writes one."
+
+
+def _size_of(catalog: Catalog, item: Item) -> int:
+    """In Obsidian a note often joins a map by linking up to it."""
+    joined = {link.source.place for link in catalog.links_to(item, kind="note")}
+    return len(joined | {link.target.place for link in catalog.links_from(item)})
 
 
 def _get(catalog: Catalog, names: Sequence[str], context_name: str) -> list[Item]:

@@ -1,5 +1,6 @@
 """What hooks do between starts, and how they fail."""
 
+import json
 import os
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import pytest
 
 from ctxlib.files import locks
 from tests.support.missions import MAIN
+from tests.support.transcripts import Transcript
 
 EVERY_EVENT = (
     "SessionStart.startup",
@@ -173,3 +175,23 @@ def test_an_idle_hook_imports_nothing_heavy(project, sample, tmp_path):
     }
     assert "ctxlib.session.hook" in imported
     assert imported & {"pathlib", "typing", "sqlite3", "filelock", "jsonschema", "click"} == set()
+
+
+def test_a_600_mb_transcript_with_a_10_mb_line_and_half_a_last_one_loses_nothing(project):
+    talk = Transcript(project.transcript()).user("Never touch the lantern.")
+    talk.bash("cat dump.sql", "INSERT INTO t VALUES (1);\n" * 200_000)
+    bookkeeping = json.dumps({"type": "api-request-blob", "message": "x" * 60_000}) + "\n"
+    for _ in range(100):
+        talk.raw(bookkeeping.encode() * 100)
+    last = json.dumps({"type": "user", "message": {"content": "Always wear gloves."}}) + "\n"
+    talk.raw(last[:30].encode())
+    assert project.hook("PreCompact.auto").outputs
+
+    talk.raw(last[30:].encode())
+    project.hook("PreCompact.auto")
+
+    restored, log = project.hook("SessionStart.compact").model, "vault/ops/sessions/s1/log.md"
+    for rule in ("Never touch the lantern.", "Always wear gloves."):
+        assert rule in restored
+        assert project.read(log).count(rule) == 1
+    talk.path.unlink()
