@@ -43,7 +43,7 @@ def _pending(context: Context) -> list[str]:
     lines = {
         "Today's decisions with no reason or no notes": ", ".join(each.id for each in unreasoned),
         "Items to review (`ctx review`)": len(to_review),
-        "Queue": queue.health(context.vault),
+        "Queue": queue.health(context.vault, context.name),
         "Mail not acknowledged": len(mailbox.waiting(context)),
     }
     return [f"{label}: {value}" for label, value in lines.items() if value]

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ctxlib.files import atomic, git
+from ctxlib.vault import documents
 from ctxlib.vault.layout import PLACES
 from ctxlib.vault.vault import Vault
 
@@ -60,11 +61,22 @@ def _changes(vault: Vault, top: Path) -> dict[str, str]:
     options = ("--porcelain", "-z", "--untracked-files=all", "--no-renames")
     listed = git.run(top, "--literal-pathspecs", "status", *options, "--", *scope).output
     changes = {line[3:]: line[:2] for line in listed.split("\0") if line}
-    return {path: state for path, state in changes.items() if not _is_stray(Path(path).name)}
+    # Committing a path takes it from the disk, which would undo a `git rm --cached`.
+    untracking = {
+        path for path, state in changes.items() if state == "D " and (top / path).exists()
+    }
+    wanted = (path for path in changes if path not in untracking and _belongs(vault, top / path))
+    return {path: changes[path] for path in wanted}
 
 
-def _is_stray(name: str) -> bool:
-    return name.startswith(".env") or name.endswith(atomic.SCRATCH_SUFFIX)
+def _belongs(vault: Vault, path: Path) -> bool:
+    """Any file of a context, the sources or the inbox; elsewhere, documents only."""
+    if path.name.startswith(".env") or path.name.endswith(atomic.SCRATCH_SUFFIX):
+        return False
+    ours = (vault.place(key) for key in ("contexts", "sources", "inbox"))
+    return documents.is_document(path) or any(
+        path.is_relative_to(place) for place in ours if place != vault.home
+    )
 
 
 def _with_paths(top: Path, paths: list[str], *command: str) -> git.Result:

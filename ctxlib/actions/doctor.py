@@ -15,9 +15,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ctxlib.actions import rules
-from ctxlib.actions.install import launcher, registration, settings
+from ctxlib.actions.install import install, launcher, registration, settings
 from ctxlib.errors import CtxError
-from ctxlib.files import atomic, bundle, decoding
+from ctxlib.files import atomic, bundle, decoding, git
 from ctxlib.session import client, failures
 from ctxlib.vault.layout import CONFIG, Layout
 from ctxlib.vault.vault import Vault
@@ -63,14 +63,20 @@ def examine(root: Path) -> list[Finding]:
 def _runtime(root: Path) -> Iterator[tuple[str, str]]:
     if not shutil.which("sh"):
         yield "fault", "hooks need `sh`. On Windows, install Git for Windows."
-    script = '. "$root/.claude/bin/find-runtime"; [ -x "$python" ] && [ -d "$hooks" ]'
-    if subprocess.run(
-        ["sh", "-c", script], env={"root": str(root)}, capture_output=True
-    ).returncode:
+    python, hooks, *_ = [*_pointer(root).split("\n"), ""]
+    if not (os.access(python, os.X_OK) and os.path.isdir(hooks)):
         yield "fault", f"{launcher.POINTER} leads to no runtime on this machine. {_REINSTALL}"
     with closing(sqlite3.connect(":memory:")) as database:
         if ("ENABLE_FTS5",) not in database.execute("PRAGMA compile_options"):
             yield "fault", "this Python's SQLite has no FTS5. Install with another Python."
+
+
+def _pointer(root: Path) -> str:
+    """What the hooks take for `runtime`: in a worktree, the main checkout's."""
+    script = '. "$root/.claude/bin/find-runtime"; printf %s "$pointer"'
+    env = {**os.environ, "root": root.as_posix()}
+    found = subprocess.run(["sh", "-c", script], env=env, capture_output=True)
+    return decoding.read(os.fsdecode(found.stdout))
 
 
 def _settings(root: Path) -> Iterator[tuple[str, str]]:
@@ -112,8 +118,7 @@ def _hooks(root: Path) -> Iterator[tuple[str, str]]:
         copy = Path(scratch, "project")
         shutil.copytree(root / launcher.FOLDER, copy / launcher.FOLDER)
         shutil.copy(root / CONFIG, copy / CONFIG)
-        if (root / ".git").is_file():
-            shutil.copy(root / ".git", copy / ".git")
+        (copy / launcher.POINTER).write_text(_pointer(root), encoding="utf-8", newline="\n")
         if _by_plugin(root):
             shutil.copy(bundle.TEMPLATES / "bin/ctx-hook", copy / launcher.FOLDER)
         for event, commands in (_expected if _by_plugin(root) else _registered)(root).items():
@@ -146,7 +151,9 @@ def _vault(root: Path) -> Iterator[tuple[str, str]]:
         for folder in filter(Path.is_dir, map(vault.place, ("vault", "contexts", "sessions"))):
             atomic.write(folder / ".ctx-probe", b"can ctx write here?")
             (folder / ".ctx-probe").unlink()
-    yield from ()
+    for place in install.hidden_places(vault.layout):
+        if place.exists() and git.top(root) and not git.ignores(root, place):
+            yield "fault", f"git sees {vault.relative(place)}, which it should not. {_REINSTALL}"
 
 
 def _schemas_and_budgets(root: Path) -> Iterator[tuple[str, str]]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ctxlib.catalog.catalog import Catalog
+from ctxlib.errors import suggestion
 from ctxlib.files import decoding, frontmatter
 from ctxlib.knowledge.cards import index as card_index
 from ctxlib.knowledge.cards import rules as card_rules
@@ -26,6 +27,10 @@ def problems(vault: Vault, catalog: Catalog) -> Iterator[Problem]:
 def of_setup(vault: Vault) -> Iterator[Problem]:
     for fault in vault.faults:
         yield _in_json(vault, "schema", vault.root / CONFIG, fault)
+    for key in vault.layout.settings.keys() - (known := schemas.defaults("config")).keys():
+        if hint := suggestion(key, list(known)):
+            typo = _in_json(vault, "schema", vault.root / CONFIG, f"{key}: ctx ignores it.{hint}")
+            yield typo._replace(severity="warning")
     for name in contexts.names(vault):
         yield from _of_context(Context(vault, name))
     current = active.last_chosen(vault)

@@ -36,7 +36,7 @@ def report(context: Context) -> Report:
         "counts": {**seen.counts, "cards": len(card_index.live(vault))},
         "todos": [{"id": todo.id, "status": todo.status, "text": todo.text} for todo in todos],
         "blind_spots": blind_spots(context),
-        "tasks": [str(task) for task in queue.pending(vault)],
+        "tasks": [str(task) for task in queue.pending(vault, context.name)],
         "inbox": len(queue.inbox(vault)),
         "mail": len(mailbox.waiting(context)) + bool(mailbox.uncollected(context)),
         "files": files,

@@ -65,7 +65,7 @@ def claims_accept(call: Call, choice: tuple[str, ...]) -> None:
     ]
     lines = [f"{row['number']} is now {row['id']}" for row in rows]
     lines += [f"Declined: {', '.join(map(str, rejected))}"] if rejected else []
-    lines.append(f"Queue: {queue.health(call.vault) or 'empty'}")
+    lines.append(f"Queue: {queue.health(call.vault, call.context.name) or 'empty'}")
     call.say({"notes": rows, "rejected": rejected}, "\n".join(lines))
 
 

@@ -109,9 +109,7 @@ def _report(call: Call, changed: lifecycle.Changed) -> None:
         from ctxlib.knowledge import review
 
         with Catalog.open(call.vault) as catalog:
-            due = [
-                each.item.name_in(call.context.name)
-                for each in review.due(catalog, call.context.name)
-            ]
-        lines += [f"Now up for review (`ctx review`): {loadlist.named(due)}"] if due else []
+            due = review.due(catalog, here := call.context.name)
+        names = [item.name_in(here) for item, causes in due if f"{changed.id} " in " ".join(causes)]
+        lines += [f"Now up for review (`ctx review`): {loadlist.named(names)}"] if names else []
     call.say(data, "\n".join(lines))

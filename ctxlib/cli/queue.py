@@ -78,7 +78,7 @@ def queue_intake(call: Call, paths: tuple[Path, ...]) -> None:
 def queue_next(call: Call, stage: str | None, limit: int) -> None:
     """Claim the context's next task. One that this session left unfinished comes first."""
     tasks = claiming.take_next(call.context, call.session, stage, limit)
-    rest = queue.health(call.vault) or "empty"
+    rest = queue.health(call.vault, call.context.name) or "empty"
     _tasks(call, tasks, f"{'Claimed' if tasks else 'No task to take here'}. Queue: {rest}")
 
 
@@ -132,6 +132,7 @@ def _tasks(call: Call, tasks: list[Task], closing: str, **more: object) -> None:
 
 def _task(task: Task, row: dict[str, Any]) -> str:
     remarks = [
+        task.title,
         row["context"] and f"context {row['context']}",
         row["note"],
         row["claimed"] and "claimed",

@@ -19,9 +19,10 @@ def read(path: str | os.PathLike[str]) -> dict[str, Any]:
     try:
         value = json.loads(text) if text.strip() else {}
     except json.JSONDecodeError as error:
+        cause = "a merge conflict" if "<<<<<<< " in text else "often a comma or a quote"
         raise CtxError(
             f"{os.fspath(path)} is not valid JSON: {error.msg}, line {error.lineno}, "
-            f"column {error.colno}. Mend that place (often a comma or a quote)."
+            f"column {error.colno}. Mend that place ({cause})."
         ) from None
     except (RecursionError, ValueError):
         value = None

@@ -17,18 +17,28 @@ class Heading(NamedTuple):
     title: str
 
 
+class Fences:
+    """Follows fenced code through the lines that it is shown."""
+
+    def __init__(self) -> None:
+        self._opening = ""
+
+    def is_code(self, line: str) -> bool:
+        fence, opening = _FENCE.match(line), self._opening
+        if fence and not opening:
+            self._opening = fence[1]
+        elif fence and fence[1].startswith(opening) and not fence[2].strip():
+            self._opening = ""
+        return bool(opening or fence)
+
+
 def prose_lines(text: str) -> Iterator[tuple[int, str]]:
     """Each line outside fenced code, with its row counted from 0."""
-    opening = ""
-    for row, line in enumerate(text.split("\n")):
-        fence = _FENCE.match(line)
-        if opening:
-            if fence and fence[1].startswith(opening) and not fence[2].strip():
-                opening = ""
-        elif fence:
-            opening = fence[1]
-        else:
-            yield row, line
+    lines = enumerate(text.split("\n"))
+    if "```" not in text and "~~~" not in text:
+        return lines
+    fences = Fences()
+    return ((row, line) for row, line in lines if not fences.is_code(line))
 
 
 def without_code(line: str) -> str:

@@ -37,8 +37,7 @@ def add(context: Context, kind: str, text: str, /, **fields: str) -> Filed:
             return Filed(twin.id, context.path(key), new=False)
         entry_id = _new_id(context, kind)
         lines = entries.render(entry_id, dates.today(), text, fields)
-        blank = living.blank(context, key)
-        vault.edit(context.path(key), lambda old: editing.append(old or blank, lines))
+        vault.edit(context.path(key), functools.partial(_appended, context, key, entry_id, lines))
         journal.write(context, f"{entry_id} {markdown.one_line(text)}")
     return Filed(entry_id, context.path(key), new=True)
 
@@ -105,14 +104,23 @@ def _out_of_archive(context: Context, entry_id: str) -> Path:
 
 
 def _twin(context: Context, kind: str, text: str, side: str) -> Entry | None:
-    def words(lines: list[str]) -> str:
-        return markdown.one_line(" ".join(lines)).casefold().rstrip(". ")
+    def words(entry: Entry) -> str:
+        return markdown.one_line(" ".join([entry.text, *entry.more_text])).casefold().rstrip(". ")
 
-    for entry in of(context, kind):
-        same = words([entry.text, *entry.more_text]) == words([text])
-        if same and entry.id and not entry.closed and side in ("", entry.fields.get("side")):
-            return entry
-    return None
+    said = words(entries.parse(entries.render(ids.make(kind, 1), dates.today(), text, {}))[0])
+    standing = (entry for entry in of(context, kind) if entry.id and not entry.closed)
+    same = (entry for entry in standing if words(entry) == said)
+    return next((entry for entry in same if side in ("", entry.fields.get("side"))), None)
+
+
+def _appended(context: Context, key: str, entry_id: str, lines: str, old: str) -> str:
+    new = editing.append(old or living.blank(context, key), lines)
+    if all(entry.id != entry_id for entry in entries.parse(new)):
+        raise CtxError(
+            f"{context.vault.relative(context.path(key))} ends inside a code fence or a comment, "
+            "which would hide a new entry. Close it, then try again."
+        )
+    return new
 
 
 def _new_id(context: Context, kind: str) -> str:
@@ -122,7 +130,8 @@ def _new_id(context: Context, kind: str) -> str:
 
 
 def _story(before: Entry, changes: Mapping[str, str | None]) -> str:
-    old = {**before.fields, "text": before.text, "status": "", "evidence": ""}
+    said = " ".join([before.text, *before.more_text])
+    old = {**before.fields, "text": said, "status": "", "evidence": ""}
     steps = (
         f"{key}: {value or 'removed'}" + (f" (was: {old[key]})" if old.get(key) else "")
         for key, value in changes.items()

@@ -63,7 +63,7 @@ def supersede(context: Context, old: str, new: str, why: str | None = None) -> C
 def check_fields(kind: str, fields: Mapping[str, object]) -> None:
     for field, owner in _ONLY_FOR.items():
         if fields.get(field) and kind != owner:
-            raise CtxError(f"only a {owner} has a {field}, and this is a {kind}. Leave it out.")
+            raise CtxError(f"only a {owner} takes {field}, and this is a {kind}. Leave it out.")
 
 
 def _item(context: Context, typed: str) -> Item:

@@ -20,6 +20,8 @@ from ctxlib.vault import templates
 from ctxlib.vault.contexts import FILES, Context
 
 _WAITING = "01_active/.mailbox"
+_TITLES = ("# mailbox", "# boîte aux lettres", "# offline", "# offline.md")
+_PROPERTIES = {"title", "type", "tags", "aliases", "created", "updated", "modified", "cssclasses"}
 
 
 class Message(NamedTuple):
@@ -32,8 +34,10 @@ class Message(NamedTuple):
 def post(context: Context, text: str) -> Path:
     if not text.strip():
         raise CtxError("the message is empty. Give its text, or acknowledge mail with --ack.")
+    if context.vault.minimal:
+        raise CtxError("a minimal install has no mailbox. Run the installer with --full.")
     path, blank = context.path("offline"), living.blank(context, "offline")
-    context.vault.edit(path, lambda old: editing.append(old or blank, text.strip()))
+    context.vault.edit(path, lambda old: editing.append(old or blank, masking.mask(text.strip())))
     return path
 
 
@@ -44,7 +48,8 @@ def uncollected(context: Context) -> str:
 def has_mail(context: Context) -> bool:
     # Asked of every context at each start, so it keeps to plain strings.
     folder = os.fspath(context.folder)
-    if os.path.isdir(waiting := f"{folder}/{_WAITING}") and os.listdir(waiting):
+    box = f"{folder}/{_WAITING}"
+    if os.path.isdir(box) and any(name[0].isdigit() for name in os.listdir(box)):
         return True
     try:
         untouched = templates.is_untouched(decoding.read(f"{folder}/{FILES['offline']}"))
@@ -105,11 +110,12 @@ def _message(context: Context, path: Path) -> Message:
 
 
 def _split(text: str) -> tuple[str, str]:
-    """What stays in `offline.md` (front matter, our title and hint), and the mail."""
+    """What stays in `offline.md` (an editor's properties, our title and hint), and the mail."""
     head, mail = list[str](), list[str]()
-    _, body, _ = frontmatter.parse(text)
+    meta, body, _ = frontmatter.parse(text)
+    body = body if meta.keys() & _PROPERTIES else text
     for line in body.split("\n"):
-        stays = templates.is_untouched(line) or line.lower() in ("# offline", "# offline.md")
+        stays = line.strip().lower() in _TITLES or not templates.without_hints(line).strip()
         (head if stays and (line.strip() or not mail) else mail).append(line)
     return text.removesuffix(body) + "\n".join(head).rstrip("\n") + "\n\n", "\n".join(mail)
 

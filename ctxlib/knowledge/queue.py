@@ -1,6 +1,6 @@
 """The queue: one task a line in `ops/queue.md`, for people to read and edit too.
 
-- [ ] Q-004 (2026-01-05) reduce: SRC-002
+- [ ] Q-004 (2026-01-05) reduce: SRC-002 — The carrier's report
   context: pm016
   claimed: 4845d192 2026-01-05T09:30
 """
@@ -14,10 +14,12 @@ from typing import NamedTuple
 
 from ctxlib.errors import CtxError
 from ctxlib.files import bundle, editing, markdown
-from ctxlib.vault import dates
+from ctxlib.vault import dates, ids
+from ctxlib.vault.contexts import LIBRARY
 from ctxlib.vault.vault import Vault
 
-MARK = "<!-- ctx:queue"
+_MARK = "<!-- ctx:queue"
+_OUR_LINE = r"\] Q-\d{3,9} \([\d-]{10}\) \w+: "
 
 _TASK = re.compile(
     r"[-*+]\s+(?:\[(?P<box>.)\]\s+)?(?:(?P<id>Q-\d{1,9})\s+)?(?:\((?P<date>[\d-]{10})\)\s+)?"
@@ -36,6 +38,7 @@ class Task(NamedTuple):
     fields: dict[str, str]
     row: int
     end: int
+    title: str  # of a subject that is an id; it also tells two clones' SRC-002 apart
 
     @property
     def context(self) -> str:
@@ -53,22 +56,24 @@ def parse(text: str) -> list[Task]:
             while end < len(lines) and lines[end][:1].isspace() and lines[end].strip():
                 end += 1
             fields = filter(None, map(_FIELD.match, lines[row + 1 : end]))
+            subject, title = _titled(match["subject"].strip())
             task = Task(
                 id=(match["id"] or "").upper(),
                 date=match["date"] or "",
                 stage=(match["stage"] or "other").lower(),
-                subject=match["subject"].strip(),
+                subject=subject,
                 open=(match["box"] or " ") not in "xX-",
                 fields={field[1]: field[2].strip() for field in fields},
                 row=row,
                 end=end,
+                title=title,
             )
             found.append(task)
     return found
 
 
 def is_ours(text: str) -> bool:
-    return not text.strip() or MARK in text
+    return not text.strip() or _MARK in text or bool(re.search(_OUR_LINE, text))
 
 
 def tasks(vault: Vault) -> list[Task]:
@@ -76,8 +81,10 @@ def tasks(vault: Vault) -> list[Task]:
     return parse(text) if is_ours(text) else []
 
 
-def pending(vault: Vault) -> list[Task]:
-    return [task for task in tasks(vault) if task.open]
+def pending(vault: Vault, context: str | None = None) -> list[Task]:
+    """With a context, the tasks of the other contexts are left out."""
+    seen = ("", LIBRARY, context)
+    return [task for task in tasks(vault) if task.open and (not context or task.context in seen)]
 
 
 def inbox(vault: Vault) -> list[Path]:
@@ -87,9 +94,9 @@ def inbox(vault: Vault) -> list[Path]:
     return [path for path in found if "/." not in f"/{path.relative_to(folder).as_posix()}"]
 
 
-def health(vault: Vault) -> str:
+def health(vault: Vault, context: str | None = None) -> str:
     """What waits, on one line; empty when nothing does."""
-    waiting, files = pending(vault), len(inbox(vault))
+    waiting, files = pending(vault, context), len(inbox(vault))
     stages = Counter(task.stage for task in waiting)
     said = [", ".join(f"{stage} {count}" for stage, count in stages.items())] if waiting else []
     if oldest := min((task.date for task in waiting if task.date), default=""):
@@ -115,16 +122,18 @@ def add_all(
     with vault.writing():
         known = _writable(vault)
         already = waiting(known)
-        new = enumerate((each for each in subjects if each not in already), _next_number(known))
+        new = enumerate(
+            (each for each in subjects if _titled(each)[0] not in already), _next_number(known)
+        )
         lines = [f"- [ ] Q-{n:03} ({dates.today()}) {stage}: {each}{details}" for n, each in new]
         if lines:
             blank, block = bundle.template("queue.md"), "\n".join(lines)
             vault.edit(
                 vault.place("queue"),
-                lambda old: editing.append(old if MARK in old else blank, block),
+                lambda old: editing.append(old if old.strip() else blank, block),
             )
             already = waiting(tasks(vault))
-    return [already[subject] for subject in subjects]
+    return [already[_titled(subject)[0]] for subject in subjects]
 
 
 def finish(vault: Vault, task: Task, *, dropped: bool = False) -> None:
@@ -145,12 +154,22 @@ def revise(vault: Vault, task: Task, *, box: str = " ", **fields: str) -> Task:
             rows = text.split("\n")
             below = rows[current.row + 1 : current.end]
             kept = [row for row in below if not ((m := _FIELD.match(row)) and m[1] in fields)]
-            head = f"- [{box}] {name} ({task.date or dates.today()}) {task.stage}: {task.subject}"
+            about = with_title(task.subject, task.title)
+            head = f"- [{box}] {name} ({task.date or dates.today()}) {task.stage}: {about}"
             new = [f"  {key}: {value}" for key, value in fields.items() if value]
             return "\n".join([*rows[: current.row], head, *kept, *new, *rows[current.end :]])
 
         vault.edit(vault.place("queue"), revised)
         return next(each for each in tasks(vault) if each.row == current.row)
+
+
+def with_title(subject: str, title: str) -> str:
+    return f"{subject} — {title}" if title and ids.parse(subject) else subject
+
+
+def _titled(text: str) -> tuple[str, str]:
+    subject, _, title = text.partition(" — ")
+    return (subject, title) if ids.parse(subject) else (text, "")
 
 
 def _writable(vault: Vault) -> list[Task]:

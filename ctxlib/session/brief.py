@@ -64,7 +64,7 @@ def standing(context: Context) -> str:
         "Open or in force": seen.counts_line,
         "Read on demand": loadlist.named(manifest.read(context).load_on_demand, 10),
         "Glossary terms": loadlist.named(_terms(context), 40),
-        "Queue": _queue_health(vault),
+        "Queue": _queue_health(context),
         "Mail waits in other contexts (tell the user)": loadlist.named(
             [each.name for each in with_mail if not manifest.read(each).archived]
         ),
@@ -72,9 +72,9 @@ def standing(context: Context) -> str:
     return "\n".join(f"{label}: {text}" for label, text in lines.items() if text)
 
 
-def _queue_health(vault: Vault) -> str:
+def _queue_health(context: Context) -> str:
     try:
-        return queue.health(vault)
+        return queue.health(context.vault, context.name)
     except CtxError as error:
         return str(error)
 

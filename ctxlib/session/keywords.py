@@ -76,6 +76,6 @@ def _take(kind: str, lines: list[str]) -> list[Keyword]:
     texts = []
     while lines and (bullet := _BULLET.match(lines[0])):
         texts.append(lines.pop(0)[bullet.end() :].strip())
-    if not texts and lines and not _kind(lines[0]):
+    if not texts and lines and not _kind(lines[0]) and not markdown.Fences().is_code(lines[0]):
         texts.append(lines.pop(0).strip())
-    return [Keyword(kind, text) for text in texts if text]
+    return [Keyword(kind, text) for text in texts if text and text[:3].lower() != "[x]"]

@@ -65,7 +65,7 @@ def _without(piece: Piece, gone: list[Entry]) -> Piece:
 
 
 def _without_closed(context: Context, piece: Piece, left_out: list[str]) -> Piece:
-    closed = [entry for entry in _entries(context, piece) if entry.closed]
+    closed = [entry for entry in _entries(context, piece) if entry.over]
     if closed:
         left_out.append(f"{len(closed)} closed entries of {piece.label}")
     return _without(piece, closed)

@@ -9,6 +9,7 @@ A list line typed by hand, with no id or date, is an entry too.
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -53,6 +54,7 @@ _LINE = re.compile(
     r"(?:\((?P<date>\d{4}-\d\d-\d\d)\)\s*)?(?P<text>.*)"
 )
 _FIELD = re.compile(rf"\s+(?:[-*]\s+)?({'|'.join(FIELDS)})\s*:\s*(.*)", re.IGNORECASE)
+_STATE = re.compile(r"[\s*-]*(?:status|superseded_by)\s*:", re.IGNORECASE)
 _STATUS_OF_BOX = {box: status for status, box in BOXES.items()}
 
 
@@ -75,6 +77,12 @@ class Entry(NamedTuple):
     def more_text(self) -> list[str]:
         """The lines below the first that are not fields."""
         return [line.strip() for line in self.lines[1:] if not _FIELD.match(line)]
+
+    @property
+    def over(self) -> bool:
+        """Closed, with no open step below it: it can leave the core."""
+        steps = filter(None, map(_LINE.match, self.lines[1:]))
+        return self.closed and not any(step["box"] in (" ", "/", "!") for step in steps)
 
     @property
     def status(self) -> str:
@@ -101,9 +109,10 @@ def parse(text: str, kind: str = "") -> list[Entry]:
     lines = text.split("\n")
     first = frontmatter.parse(text).body_row
     found: list[Entry] = []
-    title, commented = "", False
-    for row, line in markdown.prose_lines(text):
-        if row < (found[-1].end if found else first):
+    title, commented, fences = "", False, markdown.Fences()
+    for row, line in enumerate(lines):
+        # A fence inside an entry ends with that entry.
+        if row < (found[-1].end if found else first) or fences.is_code(line):
             continue
         if commented or line.lstrip().startswith("<!--"):
             commented = "-->" not in line
@@ -131,14 +140,16 @@ def revised(entry: Entry, changes: Mapping[str, str | None]) -> list[str]:
         assert match
         if key == "text":
             first, *rest = _text_lines(value or "")
-            lines[0:1] = [lines[0][: match.start("text")] + first, *rest]
+            prose = len(list(itertools.takewhile(_is_prose, lines[1:])))
+            lines[: 1 + prose] = [lines[0][: match.start("text")] + first, *rest]
         elif key == "id":
             at = match.start("date") - 1 if match["date"] else match.start("text")
             start, end = match.span("id") if match["id"] else (at, at)
             lines[0] = f"{lines[0][:start]}{value}{'' if match['id'] else ' '}{lines[0][end:]}"
-        elif key == "status" and value in BOXES and (entry.kind == "todo" or match["box"]):
+        elif key == "status" and (entry.kind == "todo" or match["box"]):
+            box = BOXES.get(value or "open", BOXES["done"])
             rest_at = match.end("box") + 1 if match["box"] else match.end("bullet")
-            lines[0] = f"{match['bullet']}[{BOXES[value]}] {lines[0][rest_at:].lstrip()}"
+            lines[0] = f"{match['bullet']}[{box}] {lines[0][rest_at:].lstrip()}"
         else:
             lines = _with_field(lines, key, value)
     return lines
@@ -188,7 +199,12 @@ def _margin(line: str) -> int:
 
 def _text_lines(text: str) -> list[str]:
     first, *rest = [line.rstrip() for line in text.strip().split("\n") if line.strip()] or [""]
-    return [first, *(f"  {line}" for line in rest)]
+    quoted = (f"> {line}" if _STATE.match(line) else line for line in rest)
+    return [first, *(f"  {line}" for line in quoted)]
+
+
+def _is_prose(line: str) -> bool:
+    return bool(line.strip()) and not _FIELD.match(line) and not _LINE.match(line)
 
 
 def _field_line(key: str, value: str, margin: str = "") -> str:

@@ -21,6 +21,7 @@ from ctxlib.vault.contexts import FILES, FOLDERS, Context
 from ctxlib.vault.layout import PLACES
 
 MAX_FILES = 500  # read for one list; far more than any budget can hold
+_STRAY_NULS = 3  # an export can leave a few in a text; a picture has more
 _MIN_HEAD = 400  # a shorter beginning of a file is not worth its heading
 
 
@@ -104,10 +105,11 @@ def named(labels: Sequence[str], limit: int = 15) -> str:
 
 
 def _cut(pattern: str) -> tuple[str, str]:
-    name, mark, section = pattern.strip().replace("\\", "/").partition("#")
+    name, _, section = pattern.strip().replace("\\", "/").partition("#")
     # A hash belongs to the name in "C#/notes.md".
-    if section.endswith((".md", "/")):
-        return name + mark + section, ""
+    if section.startswith("/") or section.partition("#")[0].endswith((".md", "/")):
+        rest, _, section = section.partition("#")
+        name += f"#{rest}"
     return name.strip(), section.lstrip("#").strip()
 
 
@@ -200,11 +202,11 @@ def _read(context: Context, path: Path, section: str, hidden: list[str], loaded:
     for title in hidden:
         text = text.replace(markdown.section(text, title) or "", "")
     wanted = markdown.section(text, section) if section else text
-    if "\0" in text:
+    if text.count("\0") > _STRAY_NULS:
         loaded.faults.append(f"{label} is not text")
     elif templates.is_untouched(text):
         loaded.blank.append(label)
     elif wanted is None:
         loaded.faults.append(f"{label}: no such section")
     else:
-        loaded.pieces.append(Piece(path, label, wanted.strip("\n")))
+        loaded.pieces.append(Piece(path, label, wanted.strip("\n").replace("\0", "")))

@@ -104,3 +104,13 @@ def test_a_second_checkpoint_on_one_day_replaces_the_first_recoverably(project):
     assert first["path"] == second["path"]
     assert "Morning" not in project.read(second["path"])
     assert "Morning" in project.read(second["previous"])
+
+
+def test_originals_taken_out_of_git_stay_out(project):
+    project.ctx("source", "add", project.write("../a.txt", "Words"))
+    project.ctx("close")
+    project.ctx("source", "originals", "--no-git")
+    project.git("rm", "-rq", "--cached", f"{MAIN}/03_sources/raw")
+    project.ctx("journal", "Something")
+    assert project.json("close")["commit"]
+    assert "a.txt" not in project.git("ls-files")

@@ -1,6 +1,7 @@
 import json
 
 from tests.support.missions import MAIN
+from tests.support.project import Project
 
 
 def findings(project, status):
@@ -48,3 +49,19 @@ def test_bad_schemas_budgets_and_a_monolithic_claude_md_are_named(project):
     budget, monolith = findings(project, "warning")
     assert "/context_push" in budget
     assert "subfolder" in monolith
+
+
+def test_a_local_vault_that_git_has_come_to_see_is_a_fault(tmp_path):
+    project = Project(tmp_path / "later")
+    project.ctx("install", ".", "--local")
+    project.git("init", "-q")
+    assert "git sees vault" in findings(project, "fault")[0]
+    project.ctx("install", ".")
+    assert findings(project, "fault") == []
+
+
+def test_a_mistyped_config_key_or_vault_is_named(project):
+    project.configure(sesion_log=False, mine="kept", vault="valut")
+    [warning] = findings(project, "warning")
+    assert "Did you mean 'session_log'?" in warning
+    assert "there is no valut/contexts/" in project.hook("SessionStart.startup").user

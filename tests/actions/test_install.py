@@ -271,3 +271,51 @@ def test_a_worktree_uses_the_main_runtime_and_its_own_vault(project, tmp_path):
 def test_a_moved_project_keeps_working(project, tmp_path):
     moved = Project(shutil.move(project.root, tmp_path / "elsewhere"))
     assert "secretary" in moved.hook("SessionStart.startup").model
+
+
+def test_source_code_and_a_users_inbox_are_not_adopted(repo):
+    for name in ("src/notes/README.md", "src/notes/models.py", "Inbox/Idea.md", "lib/maps/a.md"):
+        repo.write(name, "x")
+    repo.write("lib/app.py", "x")
+    repo.ctx("install", ".", "--vault", ".")
+    assert json.loads(repo.read(".claude/ctx.json"))["paths"] == {"maps": "lib/maps"}
+
+
+def test_an_unrelated_folder_named_vault_is_not_taken_over(repo):
+    repo.write("vault/policy.hcl", "path {}")
+    assert "--vault DIR" in repo.refusal("install", ".")
+    repo.ctx("install", ".", "--vault", "vault")
+    repo.ctx("close")
+    assert "policy.hcl" not in repo.git("ls-files")
+
+
+def test_a_permission_that_the_user_removed_stays_out(project):
+    project.write(SETTINGS, project.read(SETTINGS).replace('"Bash(ctx *)",', ""))
+    project.ctx("install", ".")
+    assert "Bash(ctx *)" not in project.read(SETTINGS)
+
+
+def test_uninstall_keeps_the_keys_that_the_user_set_since(repo):
+    repo.ctx("install", ".", "--mcp", "--statusline", "--builtin-memory")
+    local, mine = ".claude/settings.local.json", {"statusLine": 1, "autoMemoryDirectory": "/mine"}
+    servers = {"enabledMcpjsonServers": ["ctx", "github"]}
+    repo.write(local, json.dumps(json.loads(repo.read(local)) | mine | servers))
+    repo.ctx("install", ".")
+    repo.ctx("uninstall")
+    assert json.loads(repo.read(local)) == mine | {"enabledMcpjsonServers": ["github"]}
+
+
+def test_local_is_refused_where_git_already_sees_ctx(project):
+    assert "ctx uninstall" in project.refusal("install", ".", "--local")
+    project.commit()
+    project.ctx("uninstall")
+    assert "git rm -r --cached vault" in project.refusal("install", ".", "--local")
+
+
+def test_a_project_in_a_subfolder_works_in_a_worktree(repo, tmp_path):
+    Project(repo.root / "apps/web").ctx("install", ".")
+    repo.commit()
+    repo.git("worktree", "add", "-q", str(tmp_path / "tree"))
+    inside = Project(tmp_path / "tree/apps/web")
+    assert "secretary" in inside.hook("SessionStart.startup").model
+    assert inside.json("doctor")["ok"]

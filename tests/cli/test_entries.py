@@ -82,6 +82,7 @@ def test_supersede_names_what_is_now_up_for_review(project):
         project.ctx("note", "add", title, "--body", title, "--own")
     project.ctx("add", "decision", "Lime wash", "--refs", "NOTE-0001")
     assert "review`): DEC-001" in project.ctx("supersede", "NOTE-0001", "NOTE-0002")
+    assert "review" not in project.ctx("drop", project.json("add", "todo", "Unrelated")["id"])
 
 
 def test_a_decision_with_no_grounds_prompts_for_them(project):
@@ -128,3 +129,33 @@ def test_reopening_an_archived_entry_brings_it_back_to_the_core(project):
     project.ctx("update", "T-001", "--status", "open")
     assert [todo["id"] for todo in project.json("status")["todos"]] == ["T-001"]
     assert project.problems("duplicate-id") == []
+
+
+def test_a_fence_or_a_field_inside_a_text_stays_text(project):
+    project.ctx("add", "todo", "Use:\n```sh\nmake")
+    project.ctx("add", "todo", "Report\nstatus: done")
+    assert project.json("add", "todo", "Report\nstatus: done")["new"] is False
+    assert [todo["id"] for todo in project.json("status")["todos"]] == ["T-001", "T-002"]
+
+
+def test_an_entry_is_not_filed_where_it_would_be_hidden(project):
+    project.write(TODO, "```\nleft open\n")
+    assert "ends inside a code fence" in project.refusal("add", "todo", "Sand")
+    assert project.read(TODO) == "```\nleft open\n"
+
+
+def test_a_new_text_replaces_all_the_old_and_keeps_the_steps(project):
+    project.write(TODO, "- [ ] T-001 Old\n  second line\n  - a step\n  why: w\n")
+    project.ctx("update", "T-001", "--text", "New")
+    assert project.read(TODO) == "- [ ] T-001 New\n  - a step\n  why: w\n"
+    assert "second line" in missions.journal(project)
+
+
+def test_a_contradiction_typed_with_a_box_can_be_closed(project):
+    project.write(f"{MAIN}/01_active/contradictions.md", "- [ ] CON-001 Two prices\n")
+    assert project.json("done", "CON-001", "--why", "tax")["status"] == "done"
+
+
+def test_tidy_leaves_a_ticked_todo_that_has_an_open_step(project):
+    project.write(TODO, "- [x] T-001 Phase 1\n  - [ ] one thing left\n")
+    assert project.json("tidy")["archived"] == []

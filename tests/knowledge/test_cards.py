@@ -186,3 +186,19 @@ def test_import_copies_the_builtin_memory_once_and_tolerates_bad_yaml(project, t
     assert project.json("card", "import", builtin.root)["imported"] == []
     assert project.json("status")["builtin_cards"] == 0
     assert project.read(INDEX).count("\n") == len(project.json("card", "list")["cards"]) == 3
+
+
+def test_links_written_by_hand_survive_but_a_doubled_line_does_not(project):
+    by_hand(project, "a", "About a")
+    ours = "- [A](a.md) — About a\n"
+    mine = "- [Rules](README.md) — first\n- [See also](a.md) — again\n- [Soon](b.md) — to write\n"
+    project.write(INDEX, ours + mine + ours + "- [Gone](gone.md) — deleted elsewhere\n")
+    project.hook("SessionStart.startup")
+    assert project.read(INDEX) == ours + mine
+
+
+def test_a_builtin_card_edited_since_its_import_replaces_that_import(project, tmp_path):
+    for text in ("First", "Second"):
+        folder = Project(tmp_path / "builtin").write("p.md", text).parent
+        assert project.json("card", "import", folder)["imported"] == ["vault/memory/p.md"]
+    assert project.read(INDEX) == "- [P](p.md) — Second\n"

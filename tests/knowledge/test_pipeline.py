@@ -7,6 +7,7 @@ from ctxlib.errors import CtxError
 from ctxlib.knowledge import notes
 from ctxlib.knowledge.pipeline import claims
 from tests.support.missions import MAIN
+from tests.support.project import Project
 
 QUEUE = "vault/ops/queue.md"
 FACTS = ["Night rounds cost less", "Two drivers quit in May", "The depot floods each spring"]
@@ -98,7 +99,7 @@ def test_a_choice_is_read_as_people_say_it(choice, chosen):
     assert claims.choose(choice, [1, 2, 3, 4]) == chosen
 
 
-@pytest.mark.parametrize("choice", ["", "all but", "all 3", "9", "yes please", "3-1"])
+@pytest.mark.parametrize("choice", ["", "all but", "all 3", "9", "yes please", "all but 3-2, 1"])
 def test_an_unclear_choice_is_refused(choice):
     with pytest.raises(CtxError):
         claims.choose(choice, [1, 2, 3, 4])
@@ -176,7 +177,28 @@ def test_a_claim_can_be_taken_over_once_its_session_is_dead(project):
 def test_a_task_of_another_context_is_not_taken(project):
     project.ctx("queue", "add", "other", "job")
     project.ctx("new", "other")
-    assert taken(project) == []
+    assert taken(project) == tasks(project) == []
+    assert "Queue" not in project.hook("SessionStart.startup").model
+    assert project.hook("Stop").user == ""
+
+
+def test_the_queue_is_still_ours_without_its_comment(project):
+    project.write(QUEUE, "- [ ] Q-001 (2026-01-05) other: job\n")
+    assert tasks(project) == ["Q-001 other: job"]
+
+
+def test_two_clones_that_each_take_in_a_source_keep_both_tasks(project, tmp_path):
+    project.commit()
+    project.git("clone", "-q", ".", str(tmp_path / "clone"))
+    clone = Project(tmp_path / "clone")
+    for each, word in ((project, "apple"), (clone, "quince")):
+        each.ctx("record", word, "--title", word)
+        each.ctx("queue", "intake")
+        each.ctx("close")
+    project.git("pull", "-q", "--no-rebase", str(clone.root), "main")
+    project.ctx("check", "--fix")
+    found = project.json("queue", "list")["tasks"]
+    assert [project.json("show", each["subject"])["title"] for each in found] == ["apple", "quince"]
 
 
 def listed(project, *arguments):

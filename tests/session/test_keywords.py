@@ -21,6 +21,8 @@ from tests.support.missions import MAIN
         ("Decision::new(1)", []),
         ("the decision: x", []),
         ("todo:", []),
+        ("todo:\n```\nx\n```", []),
+        ("todo:\n- [x] done\n- [ ] b", [("todo", "b")]),
     ],
 )
 def test_only_the_keyword_lines_that_open_a_message_count(message, filed):

@@ -77,3 +77,21 @@ def test_the_same_words_left_again_are_a_new_message(project):
         project.ctx("offline", "Water the plants")
         assert "Water the plants" in project.hook(START).model
         assert len(project.json("offline", "--ack")["acknowledged"]) == 1
+
+
+@pytest.mark.parametrize("text", ["# Todo\nSand\n# Decisions\nNone", "---\nCall Paul: urgent\n---"])
+def test_mail_that_looks_like_a_template_or_a_header_is_still_mail(project, text):
+    project.write(OFFLINE, text)
+    assert text in project.hook(START).model
+    assert project.read(OFFLINE).strip() == ""
+
+
+def test_an_editors_properties_are_no_mail(project):
+    project.write(OFFLINE, "---\ntags: [inbox]\n---\n# Offline\n")
+    project.write(f"{MAIN}/01_active/.mailbox/.DS_Store", "x")
+    assert not mailbox.has_mail(project.context())
+
+
+def test_the_command_leaves_no_secret_for_git_to_find(project):
+    project.ctx("offline", "Remember <private>my salary</private>")
+    assert "salary" not in project.read(OFFLINE)

@@ -83,6 +83,16 @@ def test_what_is_missing_or_over_budget_is_named_to_model_and_user(project):
         assert "the end of vault/big.md" in told
 
 
+def test_a_binary_file_is_named_but_a_stray_nul_is_forgiven(project):
+    project.write("vault/a/logo.png", b"\x89PNG" + bytes(range(256)) * 9)
+    project.write("vault/a/text.md", "Still text\0")
+    loaded = declare(project, "metadata:\n  load: [a/*]")
+    assert (loaded["files"], loaded["faults"]) == (
+        ["vault/a/text.md"],
+        ["vault/a/logo.png is not text"],
+    )
+
+
 def test_a_skill_with_no_list_gets_nothing(project):
     project.write(".claude/commands/team/plain.md", "Body")
     assert project.hook("UserPromptExpansion", command_name="team:plain").outputs == []
@@ -114,3 +124,8 @@ def test_a_new_skill_is_valid_and_listed_with_its_cost(project):
     assert project.problems("load-list") == []
     assert "already exists" in project.refusal("skill", "new", "letter")
     assert "cannot name a skill" in project.refusal("skill", "new", "../x")
+
+
+def test_a_hash_in_a_folders_name_is_no_section(project):
+    project.write("vault/C#/n.md", "# A\n## Sec\nkept")
+    assert "kept" in declare(project, 'metadata:\n  load: ["C#/n.md#Sec"]')["parts"][0]

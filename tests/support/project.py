@@ -117,7 +117,7 @@ class Project:
         """The real CLI, in a process of its own."""
         command = [sys.executable, "-m", "ctxlib", *map(str, arguments)]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        return subprocess.Popen(command, cwd=self.root, **pipes, **options)
+        return subprocess.Popen(command, cwd=self.root, **(pipes | options))
 
     def git(self, *arguments):
         done = subprocess.run(["git", *arguments], cwd=self.root, capture_output=True, text=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ctxlib.files import decoding, markdown
 from ctxlib.knowledge import queue
-from ctxlib.vault import templates
+from ctxlib.vault import documents, templates
 from ctxlib.vault.layout import PLACES
 
 # The usual names of each place, the likeliest first. Numbers and emoji around them are ignored.
@@ -24,10 +24,10 @@ _NAMES = {
         "evergreen",
     ),
     "maps": ("maps", "mocs", "moc", "maps of content", "cartes", "atlas", "categories"),
-    "inbox": ("inbox", "boite de reception"),
 }
 _SKIPPED = ("node modules", "templates", "modeles", "archive", "archives")
 _DEPTH = 3
+_DOCUMENT_SHARE = 0.8
 
 
 def detect(home: Path) -> dict[str, str]:
@@ -38,8 +38,8 @@ def detect(home: Path) -> dict[str, str]:
         folders = [folder for folder in folders if contexts not in folder.parents]
     holds_self = (each for each in folders if sum((each / n).is_file() for n in templates.SELF) > 2)
     found["self"] = _named(folders, "self") or next(holds_self, None)
-    found |= {key: _named(folders, key) for key in ("notes", "maps", "inbox")}
-    if (notes := found["notes"]) and notes.parent != home:
+    found |= {key: _named(folders, key) for key in ("notes", "maps")}
+    if (notes := found["notes"]) and notes.parent != home and holds_notes(notes.parent):
         found["library"] = notes.parent
     paths = {key: path.relative_to(home).as_posix() for key, path in found.items() if path}
     return paths | _make_way(home)
@@ -50,11 +50,19 @@ def is_default(key: str, path: str) -> bool:
     return path == (name if parent == "vault" else f"{parent}/{name}")
 
 
+def holds_notes(folder: Path) -> bool:
+    """Whether a folder is empty or nearly all documents. Source code may bear such a name too."""
+    files = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    visible = (path for path in files if not any(step[0] == "." for step in path.parts))
+    own = [path for path in visible if not {"raw", "06_index", "sessions"} & set(path.parts)]
+    return sum(map(documents.is_document, own)) >= _DOCUMENT_SHARE * len(own)
+
+
 def _make_way(home: Path) -> dict[str, str]:
     """Where a name of ours is taken by something else, ours steps aside."""
     paths = {}
     ops, memory = home / "ops", home / "memory"
-    own_queue = queue.MARK in decoding.read(ops / "queue.md")
+    own_queue = (ops / "queue.md").exists() and queue.is_ours(decoding.read(ops / "queue.md"))
     if _is_used(ops) and not own_queue and not (ops / "sessions" / ".gitignore").exists():
         paths["ops"] = "ctx-ops"
     if _is_used(memory) and not any((memory / n).exists() for n in ("MEMORY.md", ".gitattributes")):
@@ -86,11 +94,8 @@ def _word(folder: Path) -> str:
 
 
 def _named(folders: list[Path], key: str) -> Path | None:
-    """A folder of source code may have such a name too, so it must be empty or hold Markdown."""
     candidates = (folder for name in _NAMES[key] for folder in folders if _word(folder) == name)
-    if key == "inbox":
-        return next(candidates, None)
-    return next((f for f in candidates if not _is_used(f) or any(f.rglob("*.md"))), None)
+    return next(filter(holds_notes, candidates), None)
 
 
 def _contexts(folders: list[Path]) -> Path | None:

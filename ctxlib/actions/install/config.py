@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from ctxlib.actions.install import adoption
+from ctxlib.actions.install import adoption, launcher
 from ctxlib.actions.install.options import Options
 from ctxlib.errors import CtxError
 from ctxlib.files import git, jsonfile
@@ -33,6 +33,13 @@ def decide(root: Path, options: Options) -> tuple[Layout, dict[str, str]]:
             f"this project's vault is {before}. To change it, move that folder "
             f'and edit "vault" in {CONFIG}, then install again.'
         )
+    if not old and options.vault is None and not adoption.holds_notes(home):
+        raise CtxError(
+            f"{home} exists and does not look like a folder of notes. "
+            "Name another with --vault DIR, or this one with --vault vault."
+        )
+    if options.local and not old.get("local") and (root / launcher.FOLDER / "ctx").exists():
+        raise CtxError("ctx is installed here for git to see. Run `ctx uninstall`, then --local.")
     adopted = adoption.detect(home) if is_new else {}
     moved = {key: path for key, path in adopted.items() if not adoption.is_default(key, path)}
     if paths := {**moved, **config.get("paths", {}), **dict(options.paths)}:
@@ -54,13 +61,13 @@ def _refuse_conflicts(layout: Layout, options: Options) -> None:
     root, home = Path(layout.root), Path(layout.place("vault"))
     if options.demo and layout.settings.get("minimal"):
         raise CtxError("the demo needs a full install. Drop --minimal, or pass --full.")
-    if not layout.settings.get("private"):
+    if not (options.local or layout.settings.get("private")):
         return
-    if home == root:
+    if home == root and layout.settings.get("private"):
         raise CtxError("--private needs a vault in a folder of its own. Choose one with --vault.")
-    if git.tracks(root, home):
+    if home != root and git.tracks(root, home):
         name = home.relative_to(root).as_posix()
         raise CtxError(
-            f"git already tracks {name}/, so it cannot be private. "
+            f"git already tracks {name}/, so it cannot be kept out. "
             f"Run `git rm -r --cached {name}` and commit, then install again."
         )

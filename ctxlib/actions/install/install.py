@@ -34,14 +34,12 @@ def install(repo: Path, options: Options) -> Installed:
         raise CtxError(f"no folder at {root}. Create the project first, or check the path.")
     layout, adopted = config.decide(root, options)
     plan = _plan(root, layout, options)
-    # With --local, a vault that git tracks is a teammate's, and gets no file from us.
-    shared = layout.settings.get("local") and git.tracks(root, Path(layout.place("contexts")))
     if not options.dry_run:
         plan.apply()
         if layout.settings.get("private"):
             _give_own_repository(Path(layout.place("vault")))
         if not layout.settings.get("minimal"):
-            _fill_vault(Vault(layout), options, lay_out=not shared)
+            _fill_vault(Vault(layout), options)
         if options.semantic:
             plan.notes += _embed(Vault(layout))
     return Installed(layout, plan.listing(), summary.of(layout, options, adopted, plan))
@@ -96,11 +94,10 @@ def _give_own_repository(home: Path) -> None:
         raise CtxError(f"the vault has no repository yet: {made.error}. Mend it and retry.")
 
 
-def _fill_vault(vault: Vault, options: Options, *, lay_out: bool) -> None:
-    if lay_out:
-        scaffold.shared_folders(vault)
-        if not Context(vault, names(vault)[0]).folder.exists():
-            contexts.create(vault, DEFAULT)
+def _fill_vault(vault: Vault, options: Options) -> None:
+    scaffold.shared_folders(vault)
+    if not Context(vault, names(vault)[0]).folder.exists():
+        contexts.create(vault, DEFAULT)
     atomic.make_ignored_folder(vault.place("sessions"))
     if options.demo:
         from ctxlib.actions import demo

@@ -43,29 +43,36 @@ class Settings:
             hooks.setdefault(event, [])[at:at] = groups
 
     def set_rules(self, rules: dict[str, list[str]]) -> None:
-        """A rule that the user already had stays theirs."""
+        """A rule that the user already had stays theirs, and one that they removed stays out."""
         added = self.receipt.setdefault("rules", {})
         for kind, wanted in rules.items():
             present = self.value.get("permissions", {}).get(kind, [])
             ours = added.get(kind, wanted if self.had_hooks else [])
+            declined = ours if self.had_hooks or set(ours) & set(present) else []
             kept = [rule for rule in present if rule in wanted or rule not in ours]
             added[kind] = [rule for rule in wanted if rule in ours or rule not in present]
-            if merged := [*kept, *(rule for rule in wanted if rule not in kept)]:
-                self.value.setdefault("permissions", {})[kind] = merged
-            elif present:
-                self.value["permissions"][kind] = []
+            new = [rule for rule in wanted if rule not in kept and rule not in declined]
+            if kept or new or present:
+                self.value.setdefault("permissions", {})[kind] = [*kept, *new]
 
     def set_key(self, key: str, value: object) -> None:
         """Set a top-level key, and remember what it replaced."""
         if self.value.get(key) != value:
-            self.receipt.setdefault("keys", {}).setdefault(key, self.value.get(key))
+            record = self.receipt.setdefault("keys", {})
+            record.setdefault(key, {"before": self.value.get(key)})["ours"] = value
             self.value[key] = value
 
+    def still_ours(self, key: str) -> bool:
+        record = self.receipt.get("keys", {}).get(key)
+        return bool(record) and self.value.get(key) == record["ours"]
+
     def restore_keys(self) -> None:
-        for key, before in self.receipt.get("keys", {}).items():
-            self.value[key] = before
-            if before is None:
-                del self.value[key]
+        """A key that the user has set since stays as they have it."""
+        for key, record in self.receipt.get("keys", {}).items():
+            if self.still_ours(key):
+                self.value[key] = record["before"]
+                if record["before"] is None:
+                    del self.value[key]
 
     def save(self) -> None:
         saved = base64.b64decode(self.receipt["before"] or "")

@@ -34,7 +34,7 @@ def connect(plan: Plan, layout: Layout, skills: list[str], options: Options) -> 
         each.set_rules({"allow": allow + ["mcp__ctx"] * with_mcp, "ask": registration.ASK})
         if not options.plugin:
             each.add_hooks(registration.hooks(bool(layout.settings.get("minimal"))))
-    if options.builtin_memory or "autoMemoryDirectory" in local.receipt.get("keys", {}):
+    if options.builtin_memory or local.still_ours("autoMemoryDirectory"):
         local.set_key("autoMemoryDirectory", layout.place("memory"))
     if options.statusline:
         _add_status_line(plan, local)
@@ -54,6 +54,8 @@ def disconnect(plan: Plan, layout: Layout, skills: list[str]) -> None:
             settings.receipt.setdefault("rules", {"allow": allow, "ask": registration.ASK})
         settings.set_rules({"allow": [], "ask": []})
         settings.restore_keys()
+        if MCP in receipts and "ctx" in settings.value.get("enabledMcpjsonServers", []):
+            settings.value["enabledMcpjsonServers"].remove("ctx")
         if settings.value.get("mcpServers", {}).get("ctx") == _SERVER:
             del settings.value["mcpServers"]["ctx"]
         settings.save()

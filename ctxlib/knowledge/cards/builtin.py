@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import zlib
 from functools import partial
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import NamedTuple
 
 from ctxlib.errors import CtxError
 from ctxlib.files import decoding, editing
+from ctxlib.knowledge import scaffold
 from ctxlib.knowledge.cards import index
 from ctxlib.vault import cards
 from ctxlib.vault.vault import Vault
@@ -37,18 +39,33 @@ def not_imported(vault: Vault, folder: Path) -> list[Newcomer]:
 
 
 def import_from(vault: Vault, folder: Path) -> list[Path]:
-    """Copy cards as they are. One whose name is taken by another text gets a number."""
+    """Copy cards as they are."""
     if not folder.is_dir():
         raise CtxError(f"no memory folder at {folder}. Name one: `ctx card import DIR`.")
     memory, written = vault.place("memory"), []
     with vault.writing():
         for card in not_imported(vault, folder):
-            target, number = memory / card.name, 1
-            while target.exists():
-                number += 1
-                target = memory / f"{card.name.removesuffix('.md')}-{number}.md"
-            vault.create(target, card.text)
+            target = _place_for(vault, card)
+            if old := vault.read(target):
+                scaffold.keep_copy(vault, memory / ".history", target, old)
+            vault.edit(target, partial(_replaced, card.text))
             vault.edit(memory / _LEDGER, partial(editing.append, addition=card.mark))
             written.append(target)
         index.sync(vault)
     return written
+
+
+def _place_for(vault: Vault, card: Newcomer) -> Path:
+    """Its earlier import if nobody has edited that here; else a free name."""
+    memory, stem = vault.place("memory"), card.name.removesuffix(".md")
+    imported = vault.read(memory / _LEDGER).split("\n")
+    names = itertools.chain([card.name], (f"{stem}-{n}.md" for n in itertools.count(2)))
+    return next(
+        path
+        for path in (memory / name for name in names)
+        if not path.exists() or card._replace(text=vault.read(path)).mark in imported
+    )
+
+
+def _replaced(new: str, old: str) -> str:
+    return new

@@ -16,7 +16,7 @@ from ctxlib.vault import cards
 from ctxlib.vault.cards import Card
 from ctxlib.vault.vault import Vault
 
-_LINE = re.compile(r"\s*[-*+]\s+\[.*?\]\(<?(?:\./)?([^/:<>]+?\.md)>?\)( — )?")
+_LINE = re.compile(r"\s*[-*+]\s+\[.*?\]\(<?(?:\./)?([^/:<>]+?\.md)>?\)")
 _WIKILINK = re.compile(r"\s*[-*+]\s+\[\[([^\]|#/]+)")
 _Seen = dict[str, tuple[list[int], Card]]  # by file name: its stat, and what it said
 
@@ -91,16 +91,24 @@ def _in_step(text: str, now: _Seen, before: _Seen) -> str:
     """A line is rewritten only when its card's summary changed, so wording by hand survives."""
     known, lines, listed = _live(now), [], set()
     for old in text.split("\n"):
-        name, match = _target(old), _LINE.match(old)
-        generated = bool(match and match[2])
-        if name in known and not (generated and name in listed):
+        name = _target(old)
+        if name in known and name not in listed:
             changed = name in before and before[name][1][:3] != known[name][:3]
-            lines.append(line(known[name]) if generated and changed else old)
+            lines.append(line(known[name]) if changed and ") — " in old else old)
             listed.add(name)
-        elif not (generated or name in now or name in before):
+        elif not _is_spent(old, name, now, before):
             lines.append(old)
     missing = [line(card) for name, card in known.items() if name not in listed]
     return editing.append("\n".join(lines), "\n".join(missing)) if missing else "\n".join(lines)
+
+
+def _is_spent(text: str, name: str, now: _Seen, before: _Seen) -> bool:
+    """Its card was retired or deleted, or it is ours and a merge has doubled it."""
+    if not name or name == "README.md":
+        return False
+    card = now[name][1] if name in now else cards.parse(name, "", 0)
+    is_ours = text.startswith(line(card._replace(description="")))
+    return is_ours or card.retired or (name in before and name not in now)
 
 
 def _live(seen: _Seen) -> dict[str, Card]:

@@ -88,7 +88,8 @@ def choose(choice: str, numbers: list[int]) -> set[int]:
     spans = re.findall(r"(\d{1,6})(?:\s*-\s*(\d{1,6}))?", match["numbers"] or "") if match else []
     named = {n for first, last in spans for n in range(int(first), int(last or first) + 1)}
     simple = match and bool(match["none"] or match["all"]) != bool(named) and not match["but"]
-    if not match or not (simple or (match["but"] and named)):
+    backwards = any(int(last or first) < int(first) for first, last in spans)
+    if not match or backwards or not (simple or (match["but"] and named)):
         raise CtxError(f'cannot read \'{choice}\'. Say all, none, "1,4-6" or "all but 3".')
     if unknown := named - set(numbers):
         raise _unknown(min(unknown))

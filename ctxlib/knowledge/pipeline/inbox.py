@@ -40,24 +40,24 @@ def take_in(context: Context, paths: list[Path]) -> Intake:
     """
     vault, failures = context.vault, list[str]()
     given = [file for path in paths for file in sources.files_in(path)]
-    subjects = []
+    subjects = set[str]()
     for file in given if paths else [each for each in queue.inbox(vault) if vault.holds(each)]:
         failed_before = len(failures)
-        found = [each.id for each in sources.add_all(context, [file], failures.append)]
+        found = {each.id: each.title for each in sources.add_all(context, [file], failures.append)}
         _queue(context, found)
-        subjects += found
+        subjects.update(found)
         if len(failures) == failed_before and vault.place("inbox") in file.resolve().parents:
             _move_aside(vault, file)
     waiting = (task for task in queue.pending(vault) if task.context == context.name)
-    return Intake([task for task in waiting if task.subject in set(subjects)], failures)
+    return Intake([task for task in waiting if task.subject in subjects], failures)
 
 
-def _queue(context: Context, source_ids: list[str]) -> None:
+def _queue(context: Context, titles: dict[str, str]) -> None:
     """A source that was reduced once is not queued again."""
     with context.vault.writing():
         own = (task for task in queue.tasks(context.vault) if task.context == context.name)
         known = {task.subject for task in own if task.stage == "reduce"}
-        new = [each for each in dict.fromkeys(source_ids) if each not in known]
+        new = [queue.with_title(*each) for each in titles.items() if each[0] not in known]
         queue.add_all(context.vault, "reduce", new, context.name)
 
 

@@ -10,7 +10,7 @@ from ctxlib.errors import CtxError
 from ctxlib.knowledge import queue
 from ctxlib.knowledge.pipeline import candidates, proposals
 from ctxlib.knowledge.queue import Task
-from ctxlib.vault.contexts import LIBRARY, Context
+from ctxlib.vault.contexts import Context
 from ctxlib.vault.vault import Vault
 
 STAGES = ("transcribe", "reduce", "reflect", "reweave", "verify")
@@ -39,8 +39,7 @@ def require_turn(vault: Vault, task: Task) -> None:
 
 def available(context: Context, is_free: Callable[[Task], bool], stage: str | None) -> list[Task]:
     """The context's tasks that can start, in the order of the file."""
-    mine = ("", context.name, LIBRARY)
-    pending = [task for task in queue.pending(context.vault) if task.context in mine]
+    pending = queue.pending(context.vault, context.name)
     wanted = (task for task in pending if stage in (None, task.stage))
     return [task for task in wanted if is_free(task) and not blocker(task, pending)]
 
@@ -62,7 +61,8 @@ def advance(catalog: Catalog, context: Context, task: Task) -> Task | None:
     subject = catalog.find(task.subject, context.name)
     following = None
     if later and subject and candidates.notes_of(catalog, subject):
-        following = queue.add(context.vault, later[0], task.subject, context.name)
+        about = queue.with_title(task.subject, task.title)
+        following = queue.add(context.vault, later[0], about, context.name)
     queue.finish(context.vault, task)
     return following
 

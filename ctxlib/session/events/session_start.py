@@ -9,6 +9,7 @@ from ctxlib.session import active, client, mail, opening, switching, upkeep, war
 from ctxlib.session.checkpoint import handover
 from ctxlib.session.hook import Hook
 from ctxlib.vault import contexts
+from ctxlib.vault.layout import CONFIG
 
 
 def handle(hook: Hook) -> None:
@@ -18,6 +19,9 @@ def handle(hook: Hook) -> None:
     except CtxError as error:
         hook.for_model.append(bundle.template("brief/broken.md", reason=error))
         raise
+    if not hook.vault.minimal and not hook.vault.place("contexts").is_dir():
+        where = hook.vault.relative(hook.vault.place("contexts"))
+        hook.for_user.append(f'ctx: there is no {where}/. Check "vault" and "paths" in {CONFIG}.')
     hook.attempt(_choose_context, _remember_client)
     if hook.session.get("fork_of_unknown"):
         hook.for_model.append(bundle.template("brief/fork.md"))

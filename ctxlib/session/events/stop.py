@@ -42,11 +42,11 @@ def _report_tasks(hook: Hook) -> None:
     path = hook.layout.place("queue")
     stamp = os.stat(path).st_mtime_ns if os.path.exists(path) else 0
     told = hook.session.get("tasks_told", {})
-    if stamp == told.get("stamp", 0):
+    if stamp == told.get("stamp", 0) or hook.session.get("fork_of_unknown"):
         return
     from ctxlib.knowledge import queue
 
-    pending = [str(task) for task in queue.pending(hook.vault)]
+    pending = [str(task) for task in queue.pending(hook.vault, hook.context.name)]
     hook.session.put("tasks_told", {"stamp": stamp, "tasks": pending})
     if new := [task for task in pending if task not in told.get("tasks", [])]:
         more = f" and {len(new) - 3} more" if len(new) > 3 else ""

@@ -26,7 +26,8 @@ def problems(vault: Vault) -> Iterator[Problem]:
 def restore_lines(catalog: Catalog, history: History) -> list[str]:
     vault, path, mended = catalog.vault, _path(catalog.vault), False
     for twins in _repeated(queue.tasks(vault)):
-        births = [history.commits(path, f"({t.date}) {t.stage}: {t.subject}") for t in twins]
+        lines = (f"({t.date}) {t.stage}: {queue.with_title(t.subject, t.title)}" for t in twins)
+        births = [history.commits(path, line) for line in lines]
         for commit in (commit for side in history.sides(births) for commit in side):
             restore = functools.partial(blocks.with_lost_lines, earlier=history.text(commit, path))
             mended |= vault.edit(vault.place("queue"), restore)
@@ -44,7 +45,8 @@ def _mended(text: str) -> str:
     while repeated := _repeated(known := queue.parse(text)):
         first, second = repeated[0][:2]
         rows = text.split("\n")
-        if first[:4] == second[:4] and len({first.context, second.context} - {""}) < 2:
+        same = first[:4] == second[:4] and first.title == second.title
+        if same and len({first.context, second.context} - {""}) < 2:
             kept = second if first.open and not second.open else first
             below = [*rows[first.row + 1 : first.end], *rows[second.row + 1 : second.end]]
             united = [rows[kept.row], *dict.fromkeys(below)]

@@ -1,0 +1,16 @@
+"""Telling the files that belong in a vault from code, keys and whatever else lies beside them."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+_SUFFIXES = {
+    *(".md", ".canvas", ".base", ".pdf", ".docx", ".xlsx", ".pptx", ".eml"),
+    *(".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".mp3", ".m4a", ".mp4"),
+}
+_BOOKS = {"load_manifest.json", ".claims.json", ".ids", ".imported", ".gitattributes", ".gitignore"}
+
+
+def is_document(path: Path) -> bool:
+    """A note, an attachment, or one of the files in which ctx keeps its books."""
+    return path.suffix.lower() in _SUFFIXES or path.name in _BOOKS or path.parent.name == ".mailbox"
