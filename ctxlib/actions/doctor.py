@@ -19,6 +19,7 @@ from ctxlib.actions.install import install, launcher, registration, settings
 from ctxlib.errors import CtxError
 from ctxlib.files import atomic, bundle, decoding, git
 from ctxlib.session import client, failures
+from ctxlib.vault import contexts
 from ctxlib.vault.layout import CONFIG, Layout
 from ctxlib.vault.vault import Vault
 
@@ -118,6 +119,7 @@ def _hooks(root: Path) -> Iterator[tuple[str, str]]:
         copy = Path(scratch, "project")
         shutil.copytree(root / launcher.FOLDER, copy / launcher.FOLDER)
         shutil.copy(root / CONFIG, copy / CONFIG)
+        os.makedirs(Layout(str(copy)).place("contexts"), exist_ok=True)
         (copy / launcher.POINTER).write_text(_pointer(root), encoding="utf-8", newline="\n")
         if _by_plugin(root):
             shutil.copy(bundle.TEMPLATES / "bin/ctx-hook", copy / launcher.FOLDER)
@@ -147,6 +149,9 @@ def _run(command: str, event: str, project: Path) -> str:
 
 def _vault(root: Path) -> Iterator[tuple[str, str]]:
     vault = Vault(Layout(str(root)), patience=2)
+    if missing := contexts.missing_folder(vault):
+        yield "fault", missing
+        return
     with vault.writing():
         for folder in filter(Path.is_dir, map(vault.place, ("vault", "contexts", "sessions"))):
             atomic.write(folder / ".ctx-probe", b"can ctx write here?")

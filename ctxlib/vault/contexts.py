@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ctxlib.errors import CtxError, suggestion
+from ctxlib.vault.layout import CONFIG
 from ctxlib.vault.vault import Vault
 
 DEFAULT = "main"
@@ -58,6 +59,14 @@ class Context(NamedTuple):
 
     def read(self, key: str) -> str:
         return self.vault.read(self.path(key))
+
+
+def missing_folder(vault: Vault) -> str:
+    """What to tell when the config leads to no contexts. A minimal vault starts with none."""
+    folder = vault.place("contexts")
+    if vault.minimal or folder.is_dir():
+        return ""
+    return f'there is no {vault.relative(folder)}/. Check "vault" and "paths" in {CONFIG}.'
 
 
 def names(vault: Vault) -> list[str]:

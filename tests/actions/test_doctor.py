@@ -64,4 +64,5 @@ def test_a_mistyped_config_key_or_vault_is_named(project):
     project.configure(sesion_log=False, mine="kept", vault="valut")
     [warning] = findings(project, "warning")
     assert "Did you mean 'session_log'?" in warning
+    assert "there is no valut/contexts/" in findings(project, "fault")[0]
     assert "there is no valut/contexts/" in project.hook("SessionStart.startup").user

@@ -105,11 +105,12 @@ def test_revising_an_entry_changes_only_its_line(tmp_path, seed):
         head = f"{rng.choice(['-', '*', '+', '1.'])} [ ] T-002 (2026-01-05) Été  "
         entry = [head, *some(rng, [["  refs: NOTE-0001"], ["    - a step"], ["  more text"]])]
         lines = [*some(rng, PROSE), "* [X] by hand", *entry, "- T-003 next", *some(rng, PROSE)]
+        old_text = entry[: 2 if entry[1:2] == ["  more text"] else 1]
         changes, expected = rng.choice(
             [
                 ({"status": "done"}, ([head], [head.replace("[ ]", "[x]")])),
                 ({"id": "T-044"}, ([head], [head.replace("T-002", "T-044")])),
-                ({"text": "New"}, ([head], [head.replace("Été  ", "New")])),
+                ({"text": "New"}, (old_text, [head.replace("Été  ", "New")])),
                 ({"why": "because"}, ([], ["  why: because"])),
             ]
         )

@@ -9,7 +9,6 @@ from ctxlib.session import active, client, mail, opening, switching, upkeep, war
 from ctxlib.session.checkpoint import handover
 from ctxlib.session.hook import Hook
 from ctxlib.vault import contexts
-from ctxlib.vault.layout import CONFIG
 
 
 def handle(hook: Hook) -> None:
@@ -19,9 +18,8 @@ def handle(hook: Hook) -> None:
     except CtxError as error:
         hook.for_model.append(bundle.template("brief/broken.md", reason=error))
         raise
-    if not hook.vault.minimal and not hook.vault.place("contexts").is_dir():
-        where = hook.vault.relative(hook.vault.place("contexts"))
-        hook.for_user.append(f'ctx: there is no {where}/. Check "vault" and "paths" in {CONFIG}.')
+    if missing := contexts.missing_folder(hook.vault):
+        hook.for_user.append(f"ctx: {missing}")
     hook.attempt(_choose_context, _remember_client)
     if hook.session.get("fork_of_unknown"):
         hook.for_model.append(bundle.template("brief/fork.md"))
