@@ -61,8 +61,9 @@ def test_a_local_vault_that_git_has_come_to_see_is_a_fault(tmp_path):
 
 
 def test_a_mistyped_config_key_or_vault_is_named(project):
-    project.configure(sesion_log=False, mine="kept", vault="valut")
+    project.configure(sesion_log=False, mine="kept")
     [warning] = findings(project, "warning")
     assert "Did you mean 'session_log'?" in warning
+    project.configure(vault="valut")
     assert "there is no valut/contexts/" in findings(project, "fault")[0]
     assert "there is no valut/contexts/" in project.hook("SessionStart.startup").user
