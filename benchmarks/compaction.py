@@ -8,8 +8,6 @@ are the registered commands, run through the shell. Memory needs a POSIX system.
 
 import json
 import os
-import subprocess
-import sys
 import tempfile
 
 from benchmarks import measuring
@@ -18,10 +16,6 @@ from tests.support.transcripts import Transcript
 
 RUNS = 11
 MB = 1_000_000
-PEAK = (
-    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL);"
-    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-)
 
 
 def main():
@@ -78,14 +72,11 @@ def ratio(project, sample, prepare):
 
 def peak(project, session):
     payload = project.payload("PreCompact.auto", session)
-    done = subprocess.run(
-        [sys.executable, "-S", "-c", PEAK, "sh", "-c", *project.commands(payload)],
+    return measuring.peak_memory(
+        ["sh", "-c", *project.commands(payload)],
         input=json.dumps(payload).encode(),
         env={**os.environ, "CLAUDE_PROJECT_DIR": str(project.root)},
-        capture_output=True,
-        check=True,
     )
-    return f"{int(done.stdout) * (1 if sys.platform == 'darwin' else 1024) / MB:.0f} MB"
 
 
 if __name__ == "__main__":

@@ -13,12 +13,22 @@ from tests.support.project import SAMPLES, Project
 from tests.support.transcripts import Transcript
 
 AS_THE_CLIENT = 3  # gives the 12 KB a tool call that it writes in the end-to-end tests
+PEAK = (
+    "import resource, subprocess, sys;"
+    "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
 
 
-def installed(folder):
+def isolate(folder):
+    """No benchmark sees the developer's own session or ctx."""
     for name in [name for name in os.environ if name.startswith("CLAUDE")]:
         del os.environ[name]
     os.environ["CTX_HOME"] = f"{folder}/home"
+
+
+def installed(folder):
+    isolate(folder)
     project = Project(Path(folder, "project"))
     project.git("init", "-q")
     project.ctx("install", ".")
@@ -34,6 +44,14 @@ def seconds(work):
 def baseline():
     command = [sys.executable, "-I", "-S", "-c", "import json"]
     return statistics.median(seconds(lambda: subprocess.run(command)) for _ in range(3))
+
+
+def peak_memory(command, **options):
+    """A small process starts the command, because a child inherits its parent's peak."""
+    if sys.platform == "win32":
+        return "not measured"
+    peak = int(subprocess.check_output([sys.executable, "-S", "-c", PEAK, *command], **options))
+    return f"{peak / 1e6 * (1 if sys.platform == 'darwin' else 1024):.0f} MB"
 
 
 def hook_ratio(project, sample, prepare, runs):

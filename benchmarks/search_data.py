@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -12,9 +11,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from benchmarks import measuring
 from ctxlib.files import frontmatter
 
 Rows = list[dict[str, Any]]
+CTX = [sys.executable, "-I", "-m", "ctxlib"]
 
 
 def groups(folder: Path, by_group: bool) -> Iterator[tuple[Rows, Rows]]:
@@ -30,8 +31,9 @@ def groups(folder: Path, by_group: bool) -> Iterator[tuple[Rows, Rows]]:
 @contextmanager
 def project(notes: Rows) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
-        root = Path(folder)
-        (root / ".claude").mkdir()
+        measuring.isolate(folder)
+        root = Path(folder, "project")
+        (root / ".claude").mkdir(parents=True)
         (root / ".claude/ctx.json").write_text('{"format": 1}')
         (root / "vault/library/notes").mkdir(parents=True)
         for note in notes:
@@ -41,9 +43,7 @@ def project(notes: Rows) -> Iterator[Path]:
 
 
 def ctx(root: Path, *arguments: str, stdin: str = "") -> str:
-    env = {name: value for name, value in os.environ.items() if not name.startswith("CLAUDE")}
-    command = [sys.executable, "-I", "-m", "ctxlib", *arguments]
-    return subprocess.check_output(command, cwd=root, input=stdin, encoding="utf-8", env=env)
+    return subprocess.check_output([*CTX, *arguments], cwd=root, input=stdin, encoding="utf-8")
 
 
 def _rows(path: Path) -> Rows:

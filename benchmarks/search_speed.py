@@ -8,13 +8,13 @@ from __future__ import annotations
 import argparse
 import os
 import random
+import shutil
 import statistics
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks import measuring
-from benchmarks.search_data import Rows, ctx, groups, project
+from benchmarks.search_data import CTX, Rows, ctx, groups, project
 from ctxlib.catalog import database
 from ctxlib.knowledge import indexes
 from ctxlib.vault.vault import Vault
@@ -59,15 +59,8 @@ def measure(root: Path, queries: list[str], runs: int) -> None:
         print(f"  {name:26}{ratio(work, runs):6.1f}")
     size = os.path.getsize(database.path(Vault.open(root).layout))
     print(f"  catalog, MB               {size / 1e6:6.1f}")
-
-
-def peak_megabytes() -> str:
-    if sys.platform == "win32":
-        return "not measured"
-    import resource
-
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-    return f"{peak / (1e6 if sys.platform == 'darwin' else 1e3):.0f} MB"
+    shutil.rmtree(root / "vault/.cache")
+    print(f"  first index, peak memory  {measuring.peak_memory([*CTX, 'index'], cwd=root)}")
 
 
 def main() -> None:
@@ -82,7 +75,6 @@ def main() -> None:
         print(f"{count:,} notes")
         with project(notes(corpus, count)) as root:
             measure(root, [query["text"] for query in queries], given.runs)
-    print(f"peak memory of any command: {peak_megabytes()}")
 
 
 if __name__ == "__main__":
