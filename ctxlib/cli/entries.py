@@ -103,13 +103,14 @@ def _cited(call: Call, refs: list[str]) -> str:
 
 def _report(call: Call, changed: lifecycle.Changed) -> None:
     where = call.vault.relative(changed.path)
-    data = {"id": changed.id, "path": where, "status": changed.status}
-    lines = [f"{changed.id} saved ({changed.status}) in {where}"]
+    data = {"id": changed.item.id, "path": where, "status": changed.status}
+    lines = [f"{changed.item.id} saved ({changed.status}) in {where}"]
     if changed.status in ("superseded", "dropped"):
         from ctxlib.knowledge import review
 
+        here = call.context.name
         with Catalog.open(call.vault) as catalog:
-            due = review.due(catalog, here := call.context.name)
-        names = [item.name_in(here) for item, causes in due if f"{changed.id} " in " ".join(causes)]
+            due = review.due(catalog, here)
+        names = [each.item.name_in(here) for each in due if each.owes_to(changed.item)]
         lines += [f"Now up for review (`ctx review`): {loadlist.named(names)}"] if names else []
     call.say(data, "\n".join(lines))

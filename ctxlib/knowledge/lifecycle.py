@@ -19,7 +19,7 @@ _ONLY_FOR = {"kind": "risk", "evidence": "risk", "side": "scope"}
 
 
 class Changed(NamedTuple):
-    id: str
+    item: Item  # as it was before
     path: Path
     status: str
 
@@ -98,7 +98,7 @@ def _apply(context: Context, item: Item, changes: Mapping[str, str | None]) -> C
     if item.is_entry:
         entries.revise(owner, item.id, changes)
         path, entry = entries.locate(owner, item.id)
-        return Changed(item.id, path, entry.status)
+        return Changed(item, path, entry.status)
     if ids.parse(item.id) is None and item.kind not in ("note", "map", "card", "output", "source"):
         raise CtxError(f"{item.path} is a {item.kind}, which has no status. Edit the file.")
     path = vault.root / item.path
@@ -108,7 +108,7 @@ def _apply(context: Context, item: Item, changes: Mapping[str, str | None]) -> C
     else:
         story = "; ".join(f"{key}: {value or 'removed'}" for key, value in changes.items())
         journal.write(owner, f"{item.name_in(owner.name)} {story} [{item.title}]")
-    return Changed(item.id, path, changes.get("status", item.status) or "active")
+    return Changed(item, path, changes.get("status", item.status) or "active")
 
 
 def _header(item: Item, changes: Mapping[str, str | None]) -> dict[str, object]:

@@ -34,6 +34,10 @@ class Due(NamedTuple):
     item: Item
     causes: list[str]
 
+    def owes_to(self, other: Item) -> bool:
+        name = other.name_in(self.item.context)
+        return any(cause.startswith(f"{name} ") for cause in self.causes)
+
     def __str__(self) -> str:
         return f"{self.item.name_in(self.item.context)} needs review: {'; '.join(self.causes)}"
 

@@ -52,11 +52,18 @@ def test_a_risk_gathers_dated_evidence_and_empty_kinds_are_blind_spots(project):
     assert "only a risk" in project.refusal("add", "todo", "x", "--kind", "value")
 
 
-def test_the_journal_keeps_a_text_that_is_updated(project):
-    project.write(TODO, "- [ ] T-001 Typed by hand\n")
+@pytest.mark.parametrize(
+    ("old", "kept", "journalled"),
+    [
+        ("Typed by hand\n", "", "was: Typed by hand"),
+        ("Old\n  second line\n", "  - a step\n  why: w\n", "was: Old second line"),
+    ],
+)
+def test_a_new_text_replaces_the_old_which_the_journal_keeps(project, old, kept, journalled):
+    project.write(TODO, f"- [ ] T-001 {old}{kept}")
     project.ctx("update", "T-001", "--text", "Reworded")
-    assert project.read(TODO) == "- [ ] T-001 Reworded\n"
-    assert "was: Typed by hand" in missions.journal(project)
+    assert project.read(TODO) == f"- [ ] T-001 Reworded\n{kept}"
+    assert journalled in missions.journal(project)
 
 
 def test_supersede_points_the_old_id_at_the_new_and_refuses_a_cycle(project):
@@ -83,6 +90,15 @@ def test_supersede_names_what_is_now_up_for_review(project):
     project.ctx("add", "decision", "Lime wash", "--refs", "NOTE-0001")
     assert "review`): DEC-001" in project.ctx("supersede", "NOTE-0001", "NOTE-0002")
     assert "review" not in project.ctx("drop", project.json("add", "todo", "Unrelated")["id"])
+
+
+def test_a_drop_is_not_blamed_for_an_id_that_ends_like_its_own(project):
+    project.ctx("note", "add", "Lime is cheap", "--body", "It is.", "--own")
+    project.ctx("output", "add", "Estimate", "--body", "Little.", "--refs", "NOTE-0001")
+    project.ctx("add", "decision", "Lime wash", "--refs", "OUT-001")
+    project.ctx("add", "todo", "Unrelated")
+    assert "review`): DEC-001" in project.ctx("drop", "OUT-001")
+    assert "review" not in project.ctx("drop", "T-001")
 
 
 def test_a_decision_with_no_grounds_prompts_for_them(project):
@@ -142,13 +158,6 @@ def test_an_entry_is_not_filed_where_it_would_be_hidden(project):
     project.write(TODO, "```\nleft open\n")
     assert "ends inside a code fence" in project.refusal("add", "todo", "Sand")
     assert project.read(TODO) == "```\nleft open\n"
-
-
-def test_a_new_text_replaces_all_the_old_and_keeps_the_steps(project):
-    project.write(TODO, "- [ ] T-001 Old\n  second line\n  - a step\n  why: w\n")
-    project.ctx("update", "T-001", "--text", "New")
-    assert project.read(TODO) == "- [ ] T-001 New\n  - a step\n  why: w\n"
-    assert "second line" in missions.journal(project)
 
 
 def test_a_contradiction_typed_with_a_box_can_be_closed(project):
