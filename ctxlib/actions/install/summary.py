@@ -32,7 +32,7 @@ def of(layout: Layout, options: Options, adopted: dict[str, str], plan: Plan) ->
 
 def _git(layout: Layout, vault: str) -> str:
     if layout.settings.get("local"):
-        return "Git sees nothing that ctx adds. It has no history, so back the vault up yourself."
+        return "Git sees nothing that ctx adds. The vault has no history, so back it up yourself."
     if layout.settings.get("private"):
         return (
             f"The project's git sees the setup in .claude/ only. {vault} is a repository "
