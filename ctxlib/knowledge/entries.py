@@ -105,7 +105,7 @@ def _out_of_archive(context: Context, entry_id: str) -> Path:
 
 def _twin(context: Context, kind: str, text: str, side: str) -> Entry | None:
     def words(entry: Entry) -> str:
-        return markdown.one_line(" ".join([entry.text, *entry.more_text])).casefold().rstrip(". ")
+        return markdown.one_line(entry.whole_text).casefold().rstrip(". ")
 
     said = words(entries.parse(entries.render(ids.make(kind, 1), dates.today(), text, {}))[0])
     standing = (entry for entry in of(context, kind) if entry.id and not entry.closed)
@@ -130,8 +130,7 @@ def _new_id(context: Context, kind: str) -> str:
 
 
 def _story(before: Entry, changes: Mapping[str, str | None]) -> str:
-    said = " ".join([before.text, *before.more_text])
-    old = {**before.fields, "text": said, "status": "", "evidence": ""}
+    old = {**before.fields, "text": before.whole_text, "status": "", "evidence": ""}
     steps = (
         f"{key}: {value or 'removed'}" + (f" (was: {old[key]})" if old.get(key) else "")
         for key, value in changes.items()

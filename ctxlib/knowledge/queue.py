@@ -44,6 +44,11 @@ class Task(NamedTuple):
     def context(self) -> str:
         return self.fields.get("context", "")
 
+    @property
+    def about(self) -> str:
+        """The subject as its line has it, with any title."""
+        return with_title(self.subject, self.title)
+
     def __str__(self) -> str:
         return f"{self.id} {self.stage}: {self.subject}".strip()
 
@@ -154,8 +159,7 @@ def revise(vault: Vault, task: Task, *, box: str = " ", **fields: str) -> Task:
             rows = text.split("\n")
             below = rows[current.row + 1 : current.end]
             kept = [row for row in below if not ((m := _FIELD.match(row)) and m[1] in fields)]
-            about = with_title(task.subject, task.title)
-            head = f"- [{box}] {name} ({task.date or dates.today()}) {task.stage}: {about}"
+            head = f"- [{box}] {name} ({task.date or dates.today()}) {task.stage}: {task.about}"
             new = [f"  {key}: {value}" for key, value in fields.items() if value]
             return "\n".join([*rows[: current.row], head, *kept, *new, *rows[current.end :]])
 

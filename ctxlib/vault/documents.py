@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from ctxlib.vault.contexts import FILES
+
 _SUFFIXES = {
     *(".md", ".canvas", ".base", ".pdf", ".docx", ".xlsx", ".pptx", ".eml"),
     *(".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".mp3", ".m4a", ".mp4"),
 }
-_BOOKS = {"load_manifest.json", ".claims.json", ".ids", ".imported", ".gitattributes", ".gitignore"}
+_BOOKS = {FILES["manifest"], ".claims.json", ".ids", ".imported", ".gitattributes", ".gitignore"}
 
 
 def is_document(path: Path) -> bool:

@@ -79,6 +79,10 @@ class Entry(NamedTuple):
         return [line.strip() for line in self.lines[1:] if not _FIELD.match(line)]
 
     @property
+    def whole_text(self) -> str:
+        return " ".join([self.text, *self.more_text])
+
+    @property
     def over(self) -> bool:
         """Closed, with no open step below it: it can leave the core."""
         steps = filter(None, map(_LINE.match, self.lines[1:]))

@@ -31,7 +31,7 @@ def not_imported(vault: Vault, folder: Path) -> list[Newcomer]:
     memory = vault.place("memory")
     if folder.resolve() == memory:
         return []
-    done = set(vault.read(memory / _LEDGER).split("\n"))
+    done = _imported(vault)
     paths = (path for path in sorted(folder.glob("*.md")) if path.name != cards.INDEX)
     found = (Newcomer(path.name, decoding.read(path)) for path in paths)
     fresh = (card for card in found if card.text.strip() and card.mark not in done)
@@ -42,30 +42,31 @@ def import_from(vault: Vault, folder: Path) -> list[Path]:
     """Copy cards as they are."""
     if not folder.is_dir():
         raise CtxError(f"no memory folder at {folder}. Name one: `ctx card import DIR`.")
-    memory, written = vault.place("memory"), []
     with vault.writing():
-        for card in not_imported(vault, folder):
-            target = _place_for(vault, card)
-            if old := vault.read(target):
-                scaffold.keep_copy(vault, memory / ".history", target, old)
-            vault.edit(target, partial(_replaced, card.text))
-            vault.edit(memory / _LEDGER, partial(editing.append, addition=card.mark))
-            written.append(target)
+        written = [_import(vault, card) for card in not_imported(vault, folder)]
         index.sync(vault)
     return written
+
+
+def _imported(vault: Vault) -> set[str]:
+    return set(vault.read(vault.place("memory") / _LEDGER).split("\n"))
+
+
+def _import(vault: Vault, card: Newcomer) -> Path:
+    memory, target = vault.place("memory"), _place_for(vault, card)
+    if old := vault.read(target):
+        scaffold.keep_copy(vault, memory / ".history", target, old)
+    vault.edit(target, lambda _: card.text)
+    vault.edit(memory / _LEDGER, partial(editing.append, addition=card.mark))
+    return target
 
 
 def _place_for(vault: Vault, card: Newcomer) -> Path:
     """Its earlier import if nobody has edited that here; else a free name."""
     memory, stem = vault.place("memory"), card.name.removesuffix(".md")
-    imported = vault.read(memory / _LEDGER).split("\n")
     names = itertools.chain([card.name], (f"{stem}-{n}.md" for n in itertools.count(2)))
     return next(
         path
         for path in (memory / name for name in names)
-        if not path.exists() or card._replace(text=vault.read(path)).mark in imported
+        if not path.exists() or card._replace(text=vault.read(path)).mark in _imported(vault)
     )
-
-
-def _replaced(new: str, old: str) -> str:
-    return new

@@ -61,8 +61,7 @@ def advance(catalog: Catalog, context: Context, task: Task) -> Task | None:
     subject = catalog.find(task.subject, context.name)
     following = None
     if later and subject and candidates.notes_of(catalog, subject):
-        about = queue.with_title(task.subject, task.title)
-        following = queue.add(context.vault, later[0], about, context.name)
+        following = queue.add(context.vault, later[0], task.about, context.name)
     queue.finish(context.vault, task)
     return following
 

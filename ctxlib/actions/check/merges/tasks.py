@@ -26,8 +26,7 @@ def problems(vault: Vault) -> Iterator[Problem]:
 def restore_lines(catalog: Catalog, history: History) -> list[str]:
     vault, path, mended = catalog.vault, _path(catalog.vault), False
     for twins in _repeated(queue.tasks(vault)):
-        lines = (f"({t.date}) {t.stage}: {queue.with_title(t.subject, t.title)}" for t in twins)
-        births = [history.commits(path, line) for line in lines]
+        births = [history.commits(path, f"({t.date}) {t.stage}: {t.about}") for t in twins]
         for commit in (commit for side in history.sides(births) for commit in side):
             restore = functools.partial(blocks.with_lost_lines, earlier=history.text(commit, path))
             mended |= vault.edit(vault.place("queue"), restore)
