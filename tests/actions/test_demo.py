@@ -28,6 +28,12 @@ def test_superseding_one_note_puts_the_decision_and_the_output_up_for_review(sho
     assert {"DEC-001", "OUT-001"} <= set(due(shown)) and "DEC-002" not in due(shown)
 
 
+def test_it_has_a_skill_of_the_users_own_to_copy(shown):
+    sent = shown.hook("UserPromptExpansion", command_name="linkedin_post").model
+    assert "Plain and warm" in sent and "board members" in sent
+    assert "Adviser" not in sent
+
+
 def test_adding_it_again_changes_nothing(shown):
     shown.ctx("set", "focus", "My own")
     before = shown.snapshot("vault/contexts")

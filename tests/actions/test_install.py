@@ -60,6 +60,11 @@ def test_invalid_settings_are_refused_with_their_place_and_left_alone(repo, flag
     assert repo.snapshot() == {SETTINGS: b'{"model":"x",}'}
 
 
+def test_a_merge_conflict_in_the_settings_is_named(repo):
+    repo.write(SETTINGS, "<<<<<<< HEAD\n{}\n=======\n[]\n>>>>>>> theirs\n")
+    assert "a merge conflict" in repo.refusal("install", ".")
+
+
 def test_settings_of_the_wrong_shape_are_refused(repo):
     repo.write(SETTINGS, '{"hooks": {"Stop": "x"}}')
     assert "hooks.Stop must be" in repo.refusal("install", ".")

@@ -99,7 +99,9 @@ def test_a_choice_is_read_as_people_say_it(choice, chosen):
     assert claims.choose(choice, [1, 2, 3, 4]) == chosen
 
 
-@pytest.mark.parametrize("choice", ["", "all but", "all 3", "9", "yes please", "all but 3-2, 1"])
+@pytest.mark.parametrize(
+    "choice", ["", "all but", "all 3", "9", "yes please", "3-1", "all but 3-2, 1"]
+)
 def test_an_unclear_choice_is_refused(choice):
     with pytest.raises(CtxError):
         claims.choose(choice, [1, 2, 3, 4])

@@ -86,6 +86,16 @@ def test_mail_that_looks_like_a_template_or_a_header_is_still_mail(project, text
     assert project.read(OFFLINE).strip() == ""
 
 
+@pytest.mark.parametrize("lang", ["en", "fr"])
+def test_the_templates_title_and_hint_stay_and_are_no_mail(repo, lang):
+    repo.ctx("install", ".", "--lang", lang)
+    blank = repo.read(OFFLINE)
+    repo.ctx("offline", "Sand")
+    assert mailbox.uncollected(repo.context()).strip() == "Sand"
+    repo.hook(START)
+    assert repo.read(OFFLINE) == blank
+
+
 def test_an_editors_properties_are_no_mail(project):
     project.write(OFFLINE, "---\ntags: [inbox]\n---\n# Offline\n")
     project.write(f"{MAIN}/01_active/.mailbox/.DS_Store", "x")

@@ -33,6 +33,13 @@ def test_reflect_and_reduce_get_nothing_personal_and_produce_gets_the_voice(proj
     ]
 
 
+def test_context_new_is_told_which_self_files_to_interview_for(project):
+    project.write("vault/self/identity.md", "Me")
+    sent = project.hook("UserPromptExpansion", command_name="context_new").model
+    [blank] = [line for line in sent.split("\n") if line.startswith("Still blank")]
+    assert "icp.md" in blank and "identity.md" not in blank
+
+
 @pytest.mark.parametrize(
     "header",
     [
