@@ -38,6 +38,9 @@ class Facts:
         os.replace(path, f"{path}.damaged")
         raise CtxError(f"the session state {path} was damaged and has been reset. Try again.")
 
+    def has(self, fact: str) -> bool:
+        return os.path.exists(self._fact(fact))
+
     def put(self, fact: str, value: object) -> None:
         atomic.write(self.file(f"state/{fact}.json"), json.dumps(value).encode(), durable=False)
 
@@ -49,7 +52,7 @@ class Facts:
 
     def once(self, fact: str) -> bool:
         """True for one caller only, until the fact is forgotten."""
-        if os.path.exists(self._fact(fact)):
+        if self.has(fact):
             return False
         try:
             with open(self.file(f"state/{fact}.json"), "x") as file:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 import os
+import time
 
 TYPE_CHECKING = False  # importing `typing` would slow every hook
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 LINE_BYTES = 1 << 20  # a longer line has the middle of its long strings cut
 STRING_BYTES = 200_000
 BLOCK_BYTES = 1 << 16
+LAG_SECONDS = 1  # the client mostly writes a row within a tenth of a second
 
 _DECODER = json.JSONDecoder(strict=False)
 
@@ -59,6 +61,15 @@ def lines_backwards(path: str, floor: int) -> Iterator[tuple[bytes, int]]:
             if len(rest) > LINE_BYTES:
                 rest = b""
         yield rest, end
+
+
+def wait_for_call(path: str, call_id: str) -> None:
+    """Give the client a moment to write a tool call: its hooks often start before it has."""
+    floor, deadline = max(0, size(path) - LINE_BYTES), time.monotonic() + LAG_SECONDS
+    while call_id and time.monotonic() < deadline:
+        if any(call_id.encode() in line for line, _ in lines_backwards(path, floor)):
+            return
+        time.sleep(0.01)
 
 
 def row(line: bytes) -> Row:

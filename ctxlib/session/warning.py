@@ -27,15 +27,21 @@ def new_cycle(hook: Hook) -> None:
 
 
 def _warn_if_near(hook: Hook) -> None:
-    path, start = hook.text("transcript_path"), hook.session.get("cycle_start", 0)
-    tokens = fill.tokens(path, after=start if start <= transcript.size(path) else 0)
+    tokens = _tokens(hook)
     if tokens is None:
         return
     point = fill.compaction_point(hook.root, _window(hook, tokens))
     if tokens < REARM_BELOW * point:
         _rearm(hook)
-    elif tokens >= WARN_AT * point:
-        _warn(hook, tokens, point)
+    elif tokens >= WARN_AT * point and not hook.session.has("asked_to_save"):
+        # That may be the fill of the reply before, and the latest may be past the point.
+        transcript.wait_for_call(hook.text("transcript_path"), hook.text("tool_use_id"))
+        _warn(hook, _tokens(hook) or tokens, point)
+
+
+def _tokens(hook: Hook) -> int | None:
+    path, start = hook.text("transcript_path"), hook.session.get("cycle_start", 0)
+    return fill.tokens(path, after=start if start <= transcript.size(path) else 0)
 
 
 def _window(hook: Hook, tokens: int) -> int:

@@ -13,6 +13,8 @@ PAST_THE_POINT = 370_000
 NEAR_THE_POINT = 340_000
 ASKED_TO_SAVE = "compaction is near"
 TOOLS = ["--allowedTools", "Bash", "Write"]
+# The client writes its transcript late, so the hook after a quick command may miss the last fill.
+UNTIL_WRITTEN = f"until grep -rqs ':{NEAR_THE_POINT},' ~/.claude/projects; do sleep 0.1; done"
 
 # Every command of a scenario is this script, which prints the next of the scripted outputs.
 STAGE = """#!/bin/sh
@@ -107,7 +109,7 @@ def test_rules_and_facts_outlive_five_compactions(project, claude, tmp_path, nam
 def test_a_warned_model_saves_and_a_minimal_local_install_leaves_no_trace(repo, claude):
     repo.ctx("install", ".", "--minimal", "--local")
     replies = [
-        tool("Bash", command="true", input_tokens=NEAR_THE_POINT),
+        tool("Bash", command=UNTIL_WRITTEN, input_tokens=NEAR_THE_POINT),
         tool(
             "Bash", command='ctx checkpoint "Task: the zebra import"', input_tokens=NEAR_THE_POINT
         ),
@@ -123,6 +125,21 @@ def test_a_warned_model_saves_and_a_minimal_local_install_leaves_no_trace(repo, 
     assert "every rule and correction" in run.compactions[0].text
     assert "Task: the zebra import" in run.turns[4].text
     assert repo.git("status", "--porcelain") == ""
+
+
+def test_a_fill_read_late_raises_no_alarm_after_the_compaction(project, claude):
+    replies = [
+        text("ok"),
+        # A failed command fires no PostToolUse, so the next hook is the first to see this fill.
+        tool("Bash", command=f"{UNTIL_WRITTEN}; false", input_tokens=NEAR_THE_POINT),
+        tool("Read", file_path=str(project.write("a.md", "a")), input_tokens=PAST_THE_POINT),
+    ]
+
+    run = claude(project.root, ["hello", "go"], replies, args=TOOLS, summary=EMPTY_SUMMARY)
+
+    [restored] = first_requests_after_compaction(run)
+    assert ASKED_TO_SAVE not in restored
+    assert "370,010 of 367,000" in json.dumps(run.events)
 
 
 def test_after_clear_the_next_session_only_is_told_what_was_unsaved(project, claude):

@@ -51,6 +51,28 @@ def test_past_the_point_the_model_is_asked_only_if_the_client_did_not_compact(ba
     assert [told(bare), told(bare)] == [MODEL_ONLY, SILENT]
 
 
+@pytest.mark.parametrize(("latest", "answer"), [(345_000, BOTH), (370_000, USER_ONLY)])
+def test_the_warning_waits_for_a_reply_that_is_written_late(
+    bare, talk, monkeypatch, latest, answer
+):
+    call = {"type": "tool_use", "id": "toolu_late"}
+    late = {"content": [call], "usage": {"input_tokens": latest}}
+    talk.assistant("working", 340_000)
+    monkeypatch.setattr("time.sleep", lambda _: talk.add("assistant", message=late))
+    assert told(bare, tool_use_id="toolu_late") == answer
+    assert talk.rows == 2
+
+
+def test_a_hook_with_no_warning_to_give_does_not_wait(bare, talk, monkeypatch):
+    waits = []
+    monkeypatch.setattr("time.sleep", waits.append)
+    talk.assistant("working", 330_000)
+    assert told(bare) == SILENT
+    talk.assistant("working", 340_000)
+    assert [told(bare, "Stop"), told(bare)] == [BOTH, SILENT]
+    assert waits == []
+
+
 def test_a_client_that_gives_no_window_is_taken_for_the_usual_one(bare, talk):
     talk.assistant("working", 155_000)
     assert told(bare, context_window=None) == BOTH
