@@ -8,8 +8,8 @@ with no effect, so whoever comes after a crash simply runs them again.
 from __future__ import annotations
 
 import os
-import time
 from collections.abc import Callable, Iterable
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ _PROPERTIES = {"title", "type", "tags", "aliases", "created", "updated", "modifi
 
 
 class Message(NamedTuple):
-    id: str  # starts with the day it was collected
+    id: str  # when it was collected, from the day to the microsecond
     path: Path
     text: str
     filed: list[str]  # ids of the entries that its keyword lines became
@@ -67,7 +67,7 @@ def collect(context: Context, file_keywords: Callable[[Context, str], list[str]]
         for unfinished in sorted(folder.glob("*.new")):
             _finish(context, unfinished, file_keywords)
         if text := uncollected(context):
-            path = folder / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(2).hex()}.new"
+            path = folder / f"{datetime.now():%Y-%m-%d-%H%M%S-%f}.new"
             rows = text.count("\n") + 1
             vault.create(path, frontmatter.render({"lines": rows}, masking.mask(text)))
             _finish(context, path, file_keywords)

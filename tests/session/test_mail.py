@@ -44,6 +44,14 @@ def test_mail_with_no_room_is_named_and_waits_its_turn(project):
     assert "b" * 70 in project.hook(START).model
 
 
+def test_messages_collected_within_a_second_keep_their_order(project):
+    context, texts = project.context(), [f"Message {n}" for n in range(12)]
+    for text in texts:
+        mailbox.post(context, text)
+        mailbox.collect(context, lambda *_: [])
+    assert [message.text for message in mailbox.waiting(context)] == texts
+
+
 def test_sessions_that_start_together_double_nothing(project):
     project.ctx("offline", "decision: once only")
     with ThreadPoolExecutor() as pool:
