@@ -29,12 +29,12 @@ def groups(folder: Path, by_group: bool) -> Iterator[tuple[Rows, Rows]]:
 
 
 @contextmanager
-def project(notes: Rows) -> Iterator[Path]:
+def project(notes: Rows, **settings: str) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
         measuring.isolate(folder)
         root = Path(folder, "project")
         (root / ".claude").mkdir(parents=True)
-        (root / ".claude/ctx.json").write_text('{"format": 1}')
+        (root / ".claude/ctx.json").write_text(json.dumps({"format": 1, **settings}))
         (root / "vault/library/notes").mkdir(parents=True)
         for note in notes:
             text = frontmatter.render({"title": note["title"]}, note["text"])

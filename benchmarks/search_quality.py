@@ -14,9 +14,9 @@ from pathlib import Path
 from benchmarks.search_data import Rows, ctx, groups, project
 
 
-def recalls(notes: Rows, queries: Rows, mode: str) -> Iterator[float]:
+def recalls(notes: Rows, queries: Rows, mode: str, **settings: str) -> Iterator[float]:
     lines = "\n".join(" ".join(query["text"].split()) for query in queries)
-    with project(notes) as root:
+    with project(notes, **settings) as root:
         output = ctx(root, "search", "-", "--json", mode, stdin=lines)
     for query, line in zip(queries, output.rstrip("\n").split("\n"), strict=True):
         answer = json.loads(line)
@@ -31,9 +31,12 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--by-group", action="store_true", help="one vault for each group")
     parser.add_argument("--semantic", action="store_true")
+    parser.add_argument("--model", help="a hub name or an absolute folder; implies --semantic")
     given = parser.parse_args()
-    mode = "--semantic" if given.semantic else "--lexical"
-    found = [r for group in groups(given.folder, given.by_group) for r in recalls(*group, mode)]
+    mode = "--semantic" if given.semantic or given.model else "--lexical"
+    settings = {"semantic_model": given.model} if given.model else {}
+    vaults = groups(given.folder, given.by_group)
+    found = [recall for vault in vaults for recall in recalls(*vault, mode, **settings)]
     print(
         f"{given.folder.name} {mode}: recall@8 {statistics.mean(found):.4f}, {len(found)} queries"
     )
