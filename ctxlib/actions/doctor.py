@@ -14,7 +14,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from ctxlib.actions import rules
+from ctxlib.actions import lookup, rules
 from ctxlib.actions.install import install, launcher, registration, settings
 from ctxlib.errors import CtxError
 from ctxlib.files import atomic, bundle, decoding, git
@@ -48,6 +48,7 @@ def examine(root: Path) -> list[Finding]:
         "hooks": _hooks,
         "vault": _vault,
         "schemas and budgets": _schemas_and_budgets,
+        "search": _search,
         "CLAUDE.md": _instructions,
         "recent hook errors": _recent_errors,
     }
@@ -165,6 +166,15 @@ def _schemas_and_budgets(root: Path) -> Iterator[tuple[str, str]]:
     for problem in rules.of_setup(Vault(Layout(str(root)))):
         status = "fault" if problem.severity == "error" else "warning"
         yield status, f"{problem.path}:{problem.line}: {problem.message}"
+
+
+def _search(root: Path) -> Iterator[tuple[str, str]]:
+    layout = Layout(str(root))
+    if layout.settings.get("semantic"):
+        try:
+            lookup.meaning(Vault(layout), insist=False)
+        except CtxError as error:
+            yield "warning", f"it is lexical only: {error}"
 
 
 def _instructions(root: Path) -> Iterator[tuple[str, str]]:

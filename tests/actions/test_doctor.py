@@ -12,7 +12,7 @@ def findings(project, status):
 def test_a_fresh_install_is_healthy_and_doctor_leaves_its_mail_alone(project):
     project.ctx("offline", "A message")
     before = project.snapshot(MAIN)
-    assert len(findings(project, "ok")) == 7
+    assert len(findings(project, "ok")) == 8
     assert project.snapshot(MAIN) == before
 
 
@@ -49,6 +49,14 @@ def test_bad_schemas_budgets_and_a_monolithic_claude_md_are_named(project):
     budget, monolith = findings(project, "warning")
     assert "/context_push" in budget
     assert "subfolder" in monolith
+
+
+def test_a_missing_model_is_a_warning_with_a_remedy(project):
+    project.write("model/README", "no model here")
+    project.configure(semantic=True, semantic_model="model")
+    [warning] = findings(project, "warning")
+    assert "lexical only" in warning
+    assert "model.onnx" in warning
 
 
 def test_a_local_vault_that_git_has_come_to_see_is_a_fault(tmp_path):
