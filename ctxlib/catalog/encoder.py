@@ -107,7 +107,8 @@ def _download(name: str, folder: Path) -> None:
             if not (folder / _TOKENIZER).is_file():
                 break
     reason = str(failure).partition("\n")[0].rstrip(".")
+    missing = "ONNX weights for" if (folder / _TOKENIZER).is_file() else "the model"
     raise CtxError(
-        f"cannot download the model '{name}': {reason}. Check the network, and that "
+        f"cannot download {missing} '{name}': {reason}. Check the network, and that "
         "`semantic_model` in .claude/ctx.json names an ONNX model or a folder."
     )

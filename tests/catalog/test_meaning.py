@@ -1,11 +1,14 @@
 import json
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
 from filelock import FileLock
 
 from tests.support.catalog import found, note
+from tests.support.hub import Hub
 
 pytest.importorskip("onnxruntime")
 
@@ -23,6 +26,23 @@ def semantic(bare, monkeypatch, pytestconfig):
     if "cannot download" in result.err:
         pytest.skip(result.err)
     return bare
+
+
+@pytest.fixture
+def hub(bare, monkeypatch, tmp_path):
+    bare.configure(semantic=True, semantic_model="some/model")
+    note(bare, 1, "The physician prescribed antibiotics")
+    with Hub() as served:
+        monkeypatch.setenv("HF_ENDPOINT", served.url)
+        monkeypatch.setenv("HF_HOME", str(tmp_path / "hub"))
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield served
+
+
+def run_apart(project, *arguments):
+    """The hub's client reads its address once, on import."""
+    command = [sys.executable, "-I", "-m", "ctxlib", *arguments]
+    return subprocess.run(command, cwd=project.root, capture_output=True, encoding="utf-8")
 
 
 def vector_count(project):
@@ -50,6 +70,11 @@ def test_a_text_is_embedded_once_wherever_it_moves(semantic):
     assert vector_count(semantic) == 3
 
 
+def test_doctor_has_nothing_to_say_of_a_working_model(semantic):
+    findings = json.loads(semantic.run("doctor", "--json").out)["findings"]
+    assert [each["status"] for each in findings if each["check"] == "search"] == ["ok"]
+
+
 def test_a_damaged_vector_file_is_rebuilt(semantic):
     semantic.write("vault/.cache/vectors.sqlite", "damaged" * 100)
     assert found(semantic, "doctor")[0] == "NOTE-0001"
@@ -71,3 +96,18 @@ def test_without_a_usable_model_search_says_so_and_stays_lexical(bare, files):
     result = bare.run("search", "heron", "--json")
     assert "lexical only" in result.err
     assert [each["id"] for each in json.loads(result.out)["results"]] == ["NOTE-0001"]
+
+
+def test_a_model_without_onnx_weights_is_told_from_one_that_does_not_exist(bare, hub):
+    assert "cannot download the model 'some/model'" in run_apart(bare, "index").stderr
+    hub.files["tokenizer.json"] = b"{}"
+    assert "cannot download ONNX weights for 'some/model'" in run_apart(bare, "index").stderr
+
+
+def test_a_failed_download_is_tried_again_by_index_and_not_by_each_search(bare, hub):
+    assert "cannot download" in run_apart(bare, "search", "physician").stderr
+    hub.asked.clear()
+    assert "NOTE-0001" in run_apart(bare, "search", "physician").stdout
+    assert hub.asked == []
+    run_apart(bare, "index")
+    assert "/some/model/resolve/main/tokenizer.json" in hub.asked
