@@ -1,7 +1,5 @@
 import json
 import sqlite3
-import subprocess
-import sys
 from contextlib import closing
 
 import pytest
@@ -30,6 +28,7 @@ def semantic(bare, monkeypatch, pytestconfig):
 
 @pytest.fixture
 def hub(bare, monkeypatch, tmp_path):
+    """Only a spawned command sees it: the hub's client reads its address once, on import."""
     bare.configure(semantic=True, semantic_model="some/model")
     note(bare, 1, "The physician prescribed antibiotics")
     with Hub() as served:
@@ -37,12 +36,6 @@ def hub(bare, monkeypatch, tmp_path):
         monkeypatch.setenv("HF_HOME", str(tmp_path / "hub"))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         yield served
-
-
-def run_apart(project, *arguments):
-    """The hub's client reads its address once, on import."""
-    command = [sys.executable, "-I", "-m", "ctxlib", *arguments]
-    return subprocess.run(command, cwd=project.root, capture_output=True, encoding="utf-8")
 
 
 def vector_count(project):
@@ -99,15 +92,19 @@ def test_without_a_usable_model_search_says_so_and_stays_lexical(bare, files):
 
 
 def test_a_model_without_onnx_weights_is_told_from_one_that_does_not_exist(bare, hub):
-    assert "cannot download the model 'some/model'" in run_apart(bare, "index").stderr
+    _, err = bare.spawn("index").communicate()
+    assert "cannot download the model 'some/model'" in err
     hub.files["tokenizer.json"] = b"{}"
-    assert "cannot download ONNX weights for 'some/model'" in run_apart(bare, "index").stderr
+    _, err = bare.spawn("index").communicate()
+    assert "cannot download ONNX weights for 'some/model'" in err
 
 
 def test_a_failed_download_is_tried_again_by_index_and_not_by_each_search(bare, hub):
-    assert "cannot download" in run_apart(bare, "search", "physician").stderr
+    _, err = bare.spawn("search", "physician").communicate()
+    assert "cannot download" in err
     hub.asked.clear()
-    assert "NOTE-0001" in run_apart(bare, "search", "physician").stdout
+    out, _ = bare.spawn("search", "physician").communicate()
+    assert "NOTE-0001" in out
     assert hub.asked == []
-    run_apart(bare, "index")
+    bare.spawn("index").communicate()
     assert "/some/model/resolve/main/tokenizer.json" in hub.asked
